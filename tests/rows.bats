@@ -33,6 +33,12 @@ gives() {
     gives "${page}abc;-1.0" '{abc=-1.0/1.0/1.0}'
 }
 
+@test "among many short rows, long names that differ only at their ends are kept apart" {
+    long=$(printf %040d 0)
+    gives "${long}a;1.0\\n${long}b;2.0\\n$(printf 'c;3.0\\n%.0s' $(seq 900))${long}b;4.0\\n" \
+        "{${long}a=1.0/1.0/1.0, ${long}b=2.0/3.0/4.0, c=3.0/3.0/3.0}"
+}
+
 @test "10,000 names of any length give what awk gives" {
     bin/30 60000 --names 10000 --long --write >"$rows"
     wanted=$(LC_ALL=C awk -F';' '{ v = $2; sub(/\./, "", v); v += 0; k = "" $1; s[k] += v
@@ -75,7 +81,7 @@ END
 
 @test "on any text, sound or damaged, each step and the solution give what plain gives" {
     sources=(labs/30-*/{kernel,generate,input,summary}.c expected/30/solution.c expected/30/variants/*.c tests/unit/rows.c)
-    read -ra wide <<<"$(bash tools/build/vectors.sh | sed 's/ -mavx512f//; s/$/ -mbmi/')"
+    read -ra wide <<<"$(bash tools/build/vectors.sh --avx2 | sed 's/$/ -mbmi/')"
     for vectors in "${wide[*]-}" -DNO_VECTORS; do
         # shellcheck disable=SC2086 # Several flags.
         "${CC:-cc}" -D_GNU_SOURCE -DLATER_STEPS -Itools/harness -Ilabs/30-ten-million-rows -fsanitize=address,undefined \

@@ -61,7 +61,7 @@ const struct lab lab = {
             STEP(branchless, "the value is parsed from its end, with no branch"),
             STEP(masks, "vectors find the ends of the rows"),
             STEP(keys, "a name is hashed and compared as one vector"),
-            STEP(passes, "rows go through five short loops, and not one long one"),
+            STEP(passes, "rows go through six short loops, and not one long one"),
             STEP(tuned, "the file is mapped, and prefetched"),
 #endif
             STEP(yours, "exercise.c: the plain program, for you to speed up"),

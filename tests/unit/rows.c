@@ -72,7 +72,7 @@ int main(void) {
     size_t stopped = 0;
     for (size_t round = 0; round < 400; round++) {
         // One in a hundred is longer than a block.
-        const size_t n = 1 + lab_random(&state, round % 100 < 2 ? 5000 : round % 10 < 2 ? 200 : 12);
+        const size_t n = 1 + lab_random(&state, round % 100 < 2 ? 5000 : round % 10 < 2 ? 400 : 12);
         char *text;
         size_t length;
         FILE *const memory = open_memstream(&text, &length);

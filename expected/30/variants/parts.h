@@ -103,11 +103,16 @@ static inline struct key part_of(const char *name, size_t length, size_t i) {
     return load_key(name + 32 * i, window + 128 - length + 32 * i);
 }
 
+// A product's top bits depend on all the bits of its factors. This one is 2^32 over the golden
+// ratio.
+static const uint32_t scrambler = 0x9E3779B9;
+
+// Vectors of zeros at the end add nothing, so a short name has the same slot whatever the count.
 static inline size_t slot_in(const char *name, size_t length, size_t count) {
-    uint64_t hash = 0;
-    for (size_t i = 0; i < count; i++)
-        hash = (hash + key_hash(part_of(name, length, i))) * 0x9E3779B97F4A7C15;
-    return hash >> (64 - SLOT_BITS);
+    uint32_t hash = 0;
+    for (size_t i = count; i-- > 0;)
+        hash = (hash + key_hash(part_of(name, length, i))) * scrambler;
+    return hash >> (32 - SLOT_BITS);
 }
 
 static inline size_t slot_of(const char *name, size_t length) {

@@ -5,6 +5,7 @@
 // load_key(text, mask)  32 bytes, less those that are 0 in `mask`
 // same_key(key, text)   whether those 32 bytes are the key's
 // key_hash(key)         a number that depends on every byte. It differs between the three.
+// key_hashes(keys)      that number for each of LANES keys, a lane for each
 #ifndef VECTORS_H
 #define VECTORS_H
 
@@ -31,6 +32,7 @@ enum { LANES = 8 };
 enum { LANES = 4 };
 #endif
 typedef int32_t lanes __attribute__((vector_size(4 * LANES), aligned(4), may_alias));
+typedef uint32_t unsigned_lanes __attribute__((vector_size(4 * LANES), aligned(4), may_alias));
 
 #if defined(__AVX2__) && !defined(NO_VECTORS)
 #include <immintrin.h>
@@ -59,11 +61,28 @@ static inline bool same_key(struct key key, const char *text) {
     return _mm256_movemask_epi8(_mm256_cmpeq_epi8(key.bytes, load_32(text))) == -1;
 }
 
-static inline uint64_t key_hash(struct key key) {
-    const __m256i eight = _mm256_madd_epi16(key.bytes, load_32((const char *)weights));
+static inline __m256i weigh(struct key key) {
+    return _mm256_madd_epi16(key.bytes, load_32((const char *)weights));
+}
+
+static inline uint32_t key_hash(struct key key) {
     const __m128i four =
-        _mm_add_epi32(_mm256_castsi256_si128(eight), _mm256_extracti128_si256(eight, 1));
-    return (uint64_t)_mm_cvtsi128_si64(_mm_add_epi32(four, _mm_unpackhi_epi64(four, four)));
+        _mm_add_epi32(_mm256_castsi256_si128(weigh(key)), _mm256_extracti128_si256(weigh(key), 1));
+    const __m128i two = _mm_add_epi32(four, _mm_unpackhi_epi64(four, four));
+    return (uint32_t)_mm_cvtsi128_si32(_mm_add_epi32(two, _mm_srli_epi64(two, 32)));
+}
+
+// Adding up one vector's lanes leaves most of them idle. hadd adds the neighbours in two vectors at
+// once, so a tree of them adds up eight with every lane in use. It works on each half by itself.
+static inline __m256i weigh_four(const struct key keys[4]) {
+    return _mm256_hadd_epi32(_mm256_hadd_epi32(weigh(keys[0]), weigh(keys[1])),
+                             _mm256_hadd_epi32(weigh(keys[2]), weigh(keys[3])));
+}
+
+static inline unsigned_lanes key_hashes(const struct key keys[LANES]) {
+    const __m256i low = weigh_four(keys), high = weigh_four(keys + 4);
+    return (unsigned_lanes)_mm256_add_epi32(_mm256_blend_epi32(low, high, 0xF0),
+                                            _mm256_permute2x128_si256(low, high, 0x21));
 }
 
 #elif defined(__ARM_NEON) && !defined(NO_VECTORS)
@@ -99,13 +118,21 @@ static inline bool same_key(struct key key, const char *text) {
     return vmaxvq_u32(vreinterpretq_u32_u8(unlike)) == 0;
 }
 
-static inline uint64_t key_hash(struct key key) {
+static inline int32x4_t weigh(struct key key) {
     const int16x8_t low = vreinterpretq_s16_u8(key.low), high = vreinterpretq_s16_u8(key.high);
     int32x4_t four = vmull_s16(vget_low_s16(low), vld1_s16(weights));
     four = vmlal_high_s16(four, low, vld1q_s16(weights));
     four = vmlal_s16(four, vget_low_s16(high), vld1_s16(weights + 8));
-    four = vmlal_high_s16(four, high, vld1q_s16(weights + 8));
-    return vgetq_lane_u64(vreinterpretq_u64_s32(vpaddq_s32(four, four)), 0);
+    return vmlal_high_s16(four, high, vld1q_s16(weights + 8));
+}
+
+static inline uint32_t key_hash(struct key key) {
+    return vaddvq_u32(vreinterpretq_u32_s32(weigh(key)));
+}
+
+static inline unsigned_lanes key_hashes(const struct key keys[LANES]) {
+    return (unsigned_lanes)vpaddq_s32(vpaddq_s32(weigh(keys[0]), weigh(keys[1])),
+                                      vpaddq_s32(weigh(keys[2]), weigh(keys[3])));
 }
 
 #else
@@ -147,11 +174,18 @@ static inline bool same_key(struct key key, const char *text) {
     return unlike == 0;
 }
 
-static inline uint64_t key_hash(struct key key) {
+static inline uint32_t key_hash(struct key key) {
     uint64_t hash = 0;
     for (size_t i = 0; i < 4; i++)
         hash += (key.words[i] ^ key.words[i] >> 32) * load_8((const char *)&weights[4 * i]);
-    return hash;
+    return (uint32_t)(hash >> 32);
+}
+
+static inline unsigned_lanes key_hashes(const struct key keys[LANES]) {
+    unsigned_lanes hashes = {0};
+    for (size_t i = 0; i < LANES; i++)
+        hashes[i] = key_hash(keys[i]);
+    return hashes;
 }
 
 #endif
