@@ -86,7 +86,7 @@ student() {
     has "$(taskset -c 0 bin/05 --describe)" "L1 32 KiB"
 }
 
-@test "doctor and pin.sh see through Ubuntu's perf wrapper, on WSL2" {
+@test "doctor, pin.sh and profile see through Ubuntu's perf wrapper, on WSL2" {
     real=$(command -v perf) && perf stat -e task-clock true || skip "perf cannot count here"
     system_file /proc/sys/kernel/osrelease 5.15.153.1-microsoft-standard-WSL2
     stub perf 'echo "WARNING: perf not found for kernel 5.15.153.1-microsoft" >&2; exit 2'
@@ -100,6 +100,8 @@ student() {
     has "$(tools/lab doctor)" "ok perf Ubuntu's wrapper" 6.8.0-generic/perf
     has "$(tools/pin.sh true 2>&1)" "seconds time elapsed"
     has "$(tools/pin.sh perf stat -e page-faults true 2>&1)" "seconds time elapsed"
+    "$real" record -o "$BATS_TEST_TMPDIR/data" true || skip "perf cannot sample here"
+    has "$(tools/lab profile --seconds 2 -- awk 'BEGIN { while (i++ < 2e6); }' 2>&1)" "perf script"
 }
 
 @test "doctor names WSL1, and a checkout on a Windows drive with a space in its path" {

@@ -13,10 +13,6 @@ void set_program_name(const char *name) {
     program = name;
 }
 
-const char *program_name(void) {
-    return program;
-}
-
 __attribute__((format(printf, 1, 0))) static void print_line(const char *format, va_list values) {
     char line[2048];
     vsnprintf(line, sizeof line, format, values);

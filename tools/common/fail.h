@@ -12,7 +12,6 @@ enum status { STATUS_OK = 0, STATUS_FAILED = 1, STATUS_USAGE = 2 };
 
 // The name that starts every message.
 void set_program_name(const char *name);
-const char *program_name(void);
 
 // Each prints one line, even when an argument holds a newline or an escape sequence.
 PRINTF_LIKE(1) void complain(const char *format, ...);

@@ -86,6 +86,20 @@ char *find_brewed(const char *formula, const char *name) {
     return path;
 }
 
+char *perf_behind_wrapper(void) {
+    const char *const root = getenv("LAB_SYSROOT");
+    struct strings kernels = system_folder("/usr/lib/linux-tools");
+    char *found = NULL;
+    for (size_t i = kernels.count; i-- > 0 && !found;) {
+        char *const path =
+            format_string("%s/usr/lib/linux-tools/%s/perf", root ? root : "", kernels.items[i]);
+        found = find_program(path);
+        free(path);
+    }
+    strings_free(&kernels);
+    return found;
+}
+
 const char *valgrind_remedy(void) {
     return machine_is_mac()
                ? "It does not run on a current Mac; docs/macos.md has two other ways to count."
@@ -102,6 +116,14 @@ char *read_and_close(FILE *file) {
     return text_take(&text);
 }
 
+pid_t fork_or_fail(void) {
+    fflush(NULL);
+    const pid_t child = fork();
+    if (child < 0)
+        fail(STATUS_FAILED, "cannot start a process: %s; close other programs", strerror(errno));
+    return child;
+}
+
 void die_with_parent(pid_t parent) {
 #ifdef __linux__
     prctl(PR_SET_PDEATHSIG, SIGKILL);
@@ -112,11 +134,7 @@ void die_with_parent(pid_t parent) {
 
 // Without `streams` the program has ours, and our locale.
 static pid_t start(const char *const *command, FILE *const *streams) {
-    fflush(NULL);
-    const pid_t parent = getpid(), child = fork();
-    if (child < 0)
-        fail(STATUS_FAILED, "cannot start %s: %s; close other programs", command[0],
-             strerror(errno));
+    const pid_t parent = getpid(), child = fork_or_fail();
     if (child > 0)
         return child;
     die_with_parent(parent);

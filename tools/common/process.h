@@ -14,6 +14,9 @@ char *find_program(const char *name);
 char *find_newest_numbered(const char *name);
 // The same in a formula that Homebrew keeps off PATH, as it does llvm.
 char *find_brewed(const char *formula, const char *name);
+// The same for a perf that was built for another kernel. Ubuntu's `perf` is a script that wants the
+// running kernel's own, which WSL2 and containers lack. pin.sh finds it in the same way.
+char *perf_behind_wrapper(void);
 // A sentence for a user who has no valgrind.
 const char *valgrind_remedy(void);
 
@@ -29,6 +32,8 @@ struct finished run_program(const char *const *command, const char *input);
 struct finished run_watched(const char *const *command, void (*tick)(void));
 // The same with our own streams and locale. Returns its exit status; -1 when a signal ended it.
 int run_attached(const char *const *command);
+// As fork, with nothing left in our buffers for the child to print again.
+pid_t fork_or_fail(void);
 // For a child just forked from `parent`: it ends when the parent does, however that happens.
 void die_with_parent(pid_t parent);
 void finished_free(struct finished *finished);

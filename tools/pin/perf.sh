@@ -18,25 +18,24 @@ look_behind_wrapper() {
 # Sets $perf to the given one, or to the one behind it. Fails, saying what is lost and how to get
 # it, when that cannot count.
 perf_works() {
-    local paranoid rows
+    local paranoid rows lack=''
     perf=$1
     paranoid=$(first_line "$proc/sys/kernel/perf_event_paranoid")
-    if ! command -v "$1" >/dev/null; then
-        if look_behind_wrapper "$1"; then
-            perf_works "$perf"
-            return
-        fi
-        say "no whole-process counts, as perf is missing; \`make setup\` installs it"
-    elif rows=$("$1" stat -x, -e task-clock true 2>&1 </dev/null); then
+    if rows=$("$1" stat -x, -e task-clock true 2>&1 </dev/null); then
         # Switches and migrations happen in the kernel, so a count of user mode alone is always 0.
         [[ $rows != *task-clock:u* ]] || software_events=task-clock,page-faults
         return 0
+    fi
+    if ! command -v "$1" >/dev/null; then
+        lack="is missing; \`make setup\` installs it"
     elif [[ $rows == *'perf not found for kernel'* ]]; then
-        if look_behind_wrapper "$1"; then
-            perf_works "$perf"
-            return
-        fi
-        say "no whole-process counts, as perf is only Ubuntu's wrapper; \`make setup\` installs the rest"
+        lack="is only Ubuntu's wrapper; \`make setup\` installs the rest"
+    fi
+    if [ -n "$lack" ] && look_behind_wrapper "$1"; then
+        perf_works "$perf"
+        return
+    elif [ -n "$lack" ]; then
+        say "no whole-process counts, as perf $lack"
     elif [ "${paranoid:-0}" -gt 2 ]; then
         say "no whole-process counts, as perf_event_paranoid is $paranoid;" \
             "\`sudo sysctl kernel.perf_event_paranoid=2\` allows them"

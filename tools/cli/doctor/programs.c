@@ -11,21 +11,6 @@ static struct finished try_perf(const char *perf) {
     return run_program((const char *[]){perf, "stat", "-e", "task-clock", "true", NULL}, "");
 }
 
-// As pin.sh finds it. NULL when there is none; else the caller frees it.
-static char *perf_behind_wrapper(void) {
-    const char *const root = getenv("LAB_SYSROOT");
-    struct strings kernels = system_folder("/usr/lib/linux-tools");
-    char *found = NULL;
-    for (size_t i = kernels.count; i-- > 0 && !found;) {
-        char *const path =
-            format_string("%s/usr/lib/linux-tools/%s/perf", root ? root : "", kernels.items[i]);
-        found = find_program(path);
-        free(path);
-    }
-    strings_free(&kernels);
-    return found;
-}
-
 static void check_perf(void) {
     struct finished run = try_perf("perf");
     const bool wrapper = strstr(run.err, "perf not found for kernel") != NULL;

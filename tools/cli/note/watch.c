@@ -53,9 +53,7 @@ static uint64_t wait_for_save(const struct lab_folder *lab, uint64_t checked) {
 void fork_at_each_save(const struct lab_folder *lab) {
     const pid_t parent = getpid();
     for (uint64_t state = saved_state(lab);; state = wait_for_save(lab, state)) {
-        const pid_t child = fork();
-        if (child < 0)
-            fail(STATUS_FAILED, "cannot start a check: %s; close other programs", strerror(errno));
+        const pid_t child = fork_or_fail();
         if (child == 0) {
             die_with_parent(parent);
             return;

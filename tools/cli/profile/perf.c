@@ -12,8 +12,8 @@
 // 2 allows.
 _Static_assert(SAMPLE_HZ == 1999 && STACK_HZ == 199, "RECORD has these rates");
 // The stacks come first, as perf script unwinds none unless the first event has them.
-#define RECORD                                                              \
-    "perf record -e cpu-clock/freq=199,call-graph=dwarf,stack-size=8192/u " \
+#define RECORD                                                         \
+    "record -e cpu-clock/freq=199,call-graph=dwarf,stack-size=8192/u " \
     "-e cpu-clock/freq=1999/u --user-regs --user-callchains"
 
 // Without these perf copies binaries to ~/.debug, and takes a second over the kernel's BPF.
@@ -34,13 +34,30 @@ static char *explain(FILE *errors) {
     return why;
 }
 
+// The perf on PATH, or else the one behind Ubuntu's wrapper. NULL if there is none.
+static char *find_perf(void) {
+    struct finished run = run_program((const char *[]){"perf", "--version", NULL}, "");
+    const bool works = run.succeeded;
+    finished_free(&run);
+    return works ? copy_string("perf") : perf_behind_wrapper();
+}
+
+static struct strings perf_command(const char *perf, const char *arguments, const char *data) {
+    struct strings command = {0}, words = split_words(arguments);
+    strings_add(&command, perf);
+    for (size_t i = 0; i < words.count; i++)
+        strings_add(&command, words.items[i]);
+    strings_add(&command, data);
+    strings_free(&words);
+    return command;
+}
+
 // perf attaches to the held process, so that the times of the program are its own and not perf's.
 // It samples while its own child, cat, lives; and once cat echoes a byte, sampling has begun.
-static bool record(struct program *program, const char *data, FILE *errors) {
-    struct strings command = split_words(RECORD UNOBTRUSIVE " -o");
-    strings_add(&command, data);
+static bool record(const char *perf_path, struct program *program, const char *data, FILE *errors) {
+    struct strings command = perf_command(perf_path, RECORD UNOBTRUSIVE " -o", data);
     // Else perf notes where our libraries lay before the exec, and unwinds through the wrong libc.
-    struct finished help = run_program((const char *[]){"perf", "record", "-h", NULL}, "");
+    struct finished help = run_program((const char *[]){perf_path, "record", "-h", NULL}, "");
     if (strstr(help.err, "--synth ") || strstr(help.out, "--synth "))
         strings_add(&command, "--synth=no");
     finished_free(&help);
@@ -64,10 +81,10 @@ static bool record(struct program *program, const char *data, FILE *errors) {
     return sampling;
 }
 
-static bool read_script(const char *data, FILE *errors, struct profile *profile) {
-    struct strings command =
-        split_words("perf script -F " SCRIPT_FIELDS " --show-mmap-events --no-inline -i");
-    strings_add(&command, data);
+static bool read_script(const char *perf_path, const char *data, FILE *errors,
+                        struct profile *profile) {
+    struct strings command = perf_command(
+        perf_path, "script -F " SCRIPT_FIELDS " --show-mmap-events --no-inline -i", data);
     int ends[2], status = -1;
     private_pipe(ends);
     const pid_t perf = start_helper(&command, -1, ends[1], fileno(errors));
@@ -109,24 +126,26 @@ static void demangle(struct profile *profile) {
 }
 
 char *perf_sample(struct program *program, struct profile *profile) {
-    char *const path = find_program("perf");
+    char *const path = find_perf();
     FILE *const errors = path ? tmpfile() : NULL;
-    free(path);
     if (!errors) {
+        free(path);
         program_run(program);
         return copy_string(machine_is_mac() ? "macOS has no perf; Instruments' Time Profiler, or "
                                               "`sample PID`, shows where the time goes"
                                             : "perf is not installed; `make setup` installs it");
     }
     char *const data = format_string("%s/perf.data", program->scratch);
-    const bool sampled = record(program, data, errors) && read_script(data, errors, profile);
+    const bool sampled =
+        record(path, program, data, errors) && read_script(path, data, errors, profile);
+    free(path);
     unlink(data);
     free(data);
     if (!sampled)
         return explain(errors);
     fclose(errors);
     demangle(profile);
-    program_note_command(program, RECORD " --", true);
+    program_note_command(program, "perf " RECORD " --", true);
     program_note_command(program, "perf script -F " SCRIPT_FIELDS, false);
     return NULL;
 }

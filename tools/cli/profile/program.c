@@ -20,14 +20,6 @@ static int janitor = -1;
 static pid_t janitor_pid, rerun_group;
 static volatile sig_atomic_t interrupted;
 
-static pid_t fork_or_fail(void) {
-    fflush(NULL);
-    const pid_t child = fork();
-    if (child < 0)
-        fail(STATUS_FAILED, "cannot start a process: %s; close other programs", strerror(errno));
-    return child;
-}
-
 void private_pipe(int ends[2]) {
     if (pipe(ends) != 0)
         fail(STATUS_FAILED, "cannot make a pipe: %s; close other programs", strerror(errno));
