@@ -3,9 +3,11 @@
 
 enum { MOST_FLOATS = 1 << 20 }; // In a tile: 4 MiB.
 
-// The system's figure is exact. Where it gives none, `tools/lab probe` may have measured one.
+// What `tools/lab probe` found that one core can use. A guest may be told of a cache that it does
+// not get, so the system's figure is only a limit, and a stand-in until the probe has run.
 static size_t floats_in_cache(int level, enum fact size, size_t usual_bytes) {
-    const size_t bytes = lab_cache(level).bytes ? lab_cache(level).bytes : (size_t)lab_fact(size);
+    const size_t probed = (size_t)lab_fact(size), told = lab_cache(level).bytes;
+    const size_t bytes = probed && told ? least(probed, told) : probed + told;
     return (bytes ? bytes : usual_bytes) / sizeof(float);
 }
 
