@@ -97,9 +97,39 @@ void report_machine(const struct measurement *found) {
                                                      : "the intervals are wider by that much");
 }
 
+// A student reads the digits before the interval. A run that nothing disturbed can still be 20% off
+// the next one, when its cost is set by what it shares with the rest of the machine.
+static void report_loose_values(const struct measurement *found) {
+    struct strings loose = {0};
+    double widest = 0;
+    for (size_t i = 0; i < variant_count(); i++) {
+        const struct cost *const cost = &found->costs[i];
+        const struct interval figure = isnan(cost->cycles.value) ? cost->ns : cost->cycles;
+        const double reach = figure.high / figure.value - 1;
+        if (cost->samples > 0 && reach > MOST_UNSAID_ERROR) {
+            strings_add(&loose, lab.variants[i].name);
+            widest = fmax(widest, reach);
+        }
+    }
+    char *const names = strings_join(&loose, ", ");
+    if (loose.count > 0)
+        print_paragraph(stderr, "note: ",
+                        "a rerun may differ by up to %.0f%% for %s, so go by the intervals. %s",
+                        100 * widest, names,
+                        found->medians ? "Threads do not get the same cores each time."
+                        : found->uses_memory
+                            ? "This run reaches past L2, into the caches and memory that it shares "
+                              "with all other programs, and their speed changes by the second."
+                            : "The samples are few, short or scattered.");
+    free(names);
+    strings_free(&loose);
+}
+
 void report_disturbances(const struct measurement *measurement, double elements) {
     fflush(stdout);
     report_machine(measurement);
+    if (!is_disturbed(measurement) && !emulator_name())
+        report_loose_values(measurement);
     double shortest_call_ns = INFINITY;
     for (size_t i = 0; i < variant_count() && !emulator_name(); i++) {
         const struct cost *const cost = &measurement->costs[i];

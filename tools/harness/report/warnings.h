@@ -11,7 +11,8 @@ unsigned disturbances_of(const struct measurement *found);
 // Whether report_machine would say anything.
 bool is_disturbed(const struct measurement *found);
 void report_machine(const struct measurement *found);
-// The same, and notes on a variant that has two modes and on calls too short to show their loops.
+// The same, and notes: on values that a rerun may move by over 8%, on a variant that has two modes,
+// and on calls too short to show their loops.
 void report_disturbances(const struct measurement *measurement, double elements);
 
 #endif

@@ -34,8 +34,6 @@ static const double sibling_allowance = 1.2, shared_sibling_allowance = 0.6;
 // A sibling's busy spells last some tens of milliseconds, so a call of 50 ms can hold a whole one
 // that the gauges at its ends do not see. A call of 5 ms is a tenth as likely to.
 static const double blind_call_ns = 50e6;
-// A run says that it was disturbed when a value that lacks quiet samples may be this much too high.
-static const double most_unsaid_error = 0.08;
 // A variant whose median is this far above its value has no steady one.
 static const double most_scatter = 1.25;
 // Two variants that read the same arrays share their luck, all but this part of it.
@@ -167,6 +165,7 @@ struct measurement estimate(const struct recording *recording) {
     const bool counted = counter_covers_all(&recording->samples);
     struct measurement found = {.cycle_source = counted ? SOURCE_COUNTER : SOURCE_CALIBRATED,
                                 .counter = recording->counter,
+                                .uses_memory = recording->uses_memory,
                                 .medians = recording->threaded,
                                 .ghz = conditions.ghz,
                                 .empty_call_ns = recording->empty_call_ns,
@@ -178,14 +177,14 @@ struct measurement estimate(const struct recording *recording) {
         appraisals[i] = weigh(recording, &conditions, counted, i);
         const struct summary *const summary = &appraisals[i].summary;
         // The clock's ticks alone part the samples of a call that is hardly longer than one.
-        const bool resolved = appraisals[i].own < most_unsaid_error;
+        const bool resolved = appraisals[i].own < MOST_UNSAID_ERROR;
         found.costs[i] = (struct cost){
             .samples = summary->samples,
             .ns = cost_interval(&appraisals[i], summary->ns, clock_allowance, recording->elements),
             .cycles = cost_interval(&appraisals[i], summary->cycles, cycles_allowance,
                                     recording->elements),
             .other_mode = resolved ? summary->other_mode : NAN,
-            .crowded = summary->crowded && sibling_error(&appraisals[i]) > most_unsaid_error};
+            .crowded = summary->crowded && sibling_error(&appraisals[i]) > MOST_UNSAID_ERROR};
         found.quiet_samples += summary->quiet;
         found.core_shared |= found.costs[i].crowded;
         found.unsteady |= resolved && !summary->crowded && summary->cost.scatter > most_scatter;

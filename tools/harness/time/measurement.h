@@ -10,6 +10,8 @@
 
 // A run that had its CPU for less than this part of the time was sharing it with another process.
 #define LEAST_CPU_SHARE 0.9
+// A run says so in words when a value may be further off than this.
+#define MOST_UNSAID_ERROR 0.08
 
 struct cost {
     size_t samples;             // Those that the value rests on; 0 if it was not timed.
@@ -28,7 +30,8 @@ struct measurement {
     struct interval speedups[LAB_MAX_VARIANTS][LAB_MAX_VARIANTS];
     enum source cycle_source;
     enum counter_state counter;
-    bool medians; // The values are medians, as some variant has threads.
+    bool uses_memory; // The data lies beyond L2, or the system does the work.
+    bool medians;     // The values are medians, as some variant has threads.
     double ghz;
     double empty_call_ns; // What calling a function that does nothing takes.
     size_t quiet_samples; // Of all variants together.
