@@ -38,8 +38,10 @@ has_regions() {
 all_right() {
     for lab in $(labs); do
         has_regions "bin/$lab.s"
-        # Lab 29's variants call one of many marked loops, such as fold_clamp.
-        is "$(kernels_of "bin/$lab.s" | sed -E 's/ ?[a-z]+_(clamp|scale|recode)(_[0-9]+_)?//g' | xargs)" "$(variants_of "$@" "bin/$lab")"
+        kernels=$(kernels_of "bin/$lab.s") variants=$(variants_of "$@" "bin/$lab")
+        # The variants of labs 22 and 29 call further marked loops.
+        [[ $lab != 2[29] ]] || kernels=$(xargs -n 1 <<<"$kernels" | grep -xF "${variants// /$'\n'}" | xargs)
+        is "$kernels" "$variants"
         run -0 "$@" "bin/$lab" --verify 37
         has "$output" "yours is right"
     done
@@ -95,10 +97,6 @@ need_arm() {
 
     need llvm-mca-19
     for lab in $(labs); do
-        if ! grep -q MCA-BEGIN "bin/$lab.s"; then
-            refuses 1 "has no hot loop to model" tools/lab predict "bin/$lab.s" --cpu neoverse-v2
-            continue
-        fi
         run -0 --separate-stderr tools/lab predict "bin/$lab.s" --cpu neoverse-v2 --csv
         is "$(grep -c ',cycles_per_iteration,.*,model$' <<<"$output")" "$(grep -c MCA-BEGIN "bin/$lab.s")"
     done

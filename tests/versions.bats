@@ -29,11 +29,19 @@ setup() {
     for student in 16 02 43 04 09 15 47 31 05 24 21 40 01 06 18 08 23 19 07 35 12 28 03 44; do
         kernel=$(grep "^| $number |" expected/29/answers.md | cut -d'`' -f2)
         has "$(bin/29 --show --student "student$student")" "version $number: ${kernel:?}"
-        has "$(bin/29 --verify 37 --student "student$student")" "yours is right"
+        has "$(bin/29 --verify 2100 --student "student$student")" "yours is right"
         number=$((number + 1))
     done
     is "$(grep -c '^| [0-9]' expected/29/answers.md)" $number
+    # Eight causes, each in three different loops.
+    is "$(awk -F' [|] ' '/^[|] [0-9]/ { sub(/ (calls|jumps)?( ?[(]lab.*)/, "", $3); print $3 "|" $2 }' expected/29/answers.md |
+        sort -u | cut -d'|' -f1 | uniq -c | awk '{ print $1 }' | xargs)" "3 3 3 3 3 3 3 3"
     has "$(bin/29 --verify 37 --student student09 --in-order --pad 64)" "yours is right"
     has "$(bin/29 --show --student student31 --pad 48)" "n stops, 64 bytes apart"
     refuses 2 "bad --pad '-8'" bin/29 --pad -8
+    # The file that `load` reads has the array's words, in every check of a whole run.
+    sed -i 's/return cures.*/return kernels[LOAD].control(data) + 0 * (cures[0] != NULL);/' labs/29-mystery/exercise.c
+    make -s lab29
+    bin/29 300 --student student23 --no-counts
+    bin/29 --verify 300 --student student23
 }

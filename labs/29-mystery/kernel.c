@@ -4,30 +4,37 @@
 
 #include <stdio.h>
 #include <stdlib.h>
+#include <unistd.h>
+
+struct version version;
 
 LAB_KERNEL static uint64_t mystery(const struct lab_data *data) {
-    return kernels[version.loop][version.preparation](data);
+    return kernels[version.loop].run(data);
 }
 
 LAB_KERNEL static uint64_t bare(const struct lab_data *data) {
-    return bare_kernels[version.preparation](data);
+    return kernels[version.loop].control(data);
 }
 
 // What follows chooses the version and makes its input. None of it is timed.
 
-struct version version;
-
-enum { MOST_PADDING = 1 << 16 };
+enum { MOST_PADDING = 1 << 16, VERSIONS = 24 };
 
 // A ring's spacing is in pages and lines, which differ between machines, and in bytes.
+struct ring {
+    size_t most_stops, pages, lines, bytes;
+};
+
+static const struct ring rings[] = {
+    {0, 0, 0, 0}, {256, 1, 1, 0}, {32, 1, 0, 0}, {SIZE_MAX, 0, 0, sizeof(union stop)}};
+
 static const struct {
     enum loop loop;
-    size_t most_stops, pages, lines, bytes;
-} cases[] = {{TALLY, 1, 0, 0, 16},  {TOUR, 256, 1, 1, 0},      {FOLD, 1, 0, 0, 16},
-             {STAGE, 1, 0, 0, 16},  {TOUR, 32, 1, 0, 0},       {APPLY, 1, 0, 0, 16},
-             {DIGITS, 1, 0, 0, 16}, {TOUR, SIZE_MAX, 0, 0, 16}};
-
-enum { CASES = sizeof cases / sizeof *cases, VERSIONS = CASES * PREPARATIONS };
+    size_t ring;
+} cases[VERSIONS] = {{TALLY, 0},  {TOUR, 1},  {FOLD, 0},   {STAGE, 0},    {WANDER, 2}, {APPLY, 0},
+                     {DIGITS, 0}, {RELAY, 3}, {STEER, 0},  {RESIDUES, 0}, {TOUR, 3},   {SIFT, 0},
+                     {RELAY, 2},  {SPELL, 0}, {WANDER, 1}, {STAMP, 0},    {LOAD, 0},   {TOUR, 2},
+                     {WEAVE, 0},  {VISIT, 0}, {RELAY, 1},  {STREAK, 0},   {WANDER, 3}, {STIR, 0}};
 
 static char description[80];
 
@@ -35,9 +42,12 @@ static void show(void) {
     printf("version %zu: %s\n", version.number, description);
     if (version.loop == DIGITS)
         printf("version.base is %u\n", version.base);
-    if (version.loop == TOUR && version.most_stops == SIZE_MAX)
+    if (version.loop == RESIDUES || version.loop == WEAVE)
+        printf("version.moduli are %u, %u and %u\n", version.moduli[0], version.moduli[1],
+               version.moduli[2]);
+    if (version.most_stops == SIZE_MAX)
         printf("the ring has n stops, %zu bytes apart\n", version.spacing);
-    else if (version.loop == TOUR)
+    else if (version.most_stops > 0)
         printf("the ring has up to %zu stops, %zu bytes apart\n", version.most_stops,
                version.spacing);
 }
@@ -52,21 +62,18 @@ static size_t padding(void) {
 }
 
 static void start(struct lab_request *request) {
-    static const char *const loops[] = {"fold", "tally", "digits", "tour", "stage", "apply"};
-    static const char *const preparations[] = {"clamp", "scale", "recode"};
-    const size_t number = request->seed % VERSIONS, which = number % CASES;
+    const size_t number = request->seed % VERSIONS;
     const size_t line = lab_cache(1).line ? lab_cache(1).line : 64;
-    version =
-        (struct version){.number = number,
-                         .loop = cases[which].loop,
-                         .preparation = (enum preparation)(number / CASES),
-                         .base = 32U << number / CASES,
-                         .most_stops = cases[which].most_stops,
-                         .spacing = cases[which].pages * lab_page_bytes() +
-                                    cases[which].lines * line + cases[which].bytes + padding(),
-                         .in_order = lab_flag("--in-order") != NULL};
-    snprintf(description, sizeof description, "%s_%s%s", loops[version.loop],
-             preparations[version.preparation],
+    const struct ring *const ring = &rings[cases[number].ring];
+    version = (struct version){.number = number,
+                               .loop = cases[number].loop,
+                               .base = 64,
+                               .moduli = {251, 241, 239},
+                               .most_stops = ring->most_stops,
+                               .spacing = ring->pages * lab_page_bytes() + ring->lines * line +
+                                          ring->bytes + padding(),
+                               .file = -1};
+    snprintf(description, sizeof description, "%s%s", kernels[version.loop].name,
              lab_flag("--student") ? ""
                                    : ", the sample. For your own, add --student and your name");
     request->subtitle = description;
@@ -83,15 +90,41 @@ static int compare(const void *a, const void *b) {
     return (left > right) - (left < right);
 }
 
-static void fill(const struct lab_data *data) {
+static union stop *stop_at(const struct lab_data *data, size_t i) {
+    return (union stop *)(data->b.bytes + place(i));
+}
+
+static void make_ring(const struct lab_data *data) {
     const size_t stops = stops_in(data->n);
     lab_ring(data->b, stops, place);
-    if (!version.in_order)
-        return;
-    qsort(data->a.u32, data->n, sizeof(uint32_t), compare);
-    for (size_t i = 0; i < stops; i++)
-        ((struct stop *)(data->b.bytes + place(i)))->next =
-            (const struct stop *)(data->b.bytes + place((i + 1) % stops));
+    for (size_t i = 0, in_order = lab_flag("--in-order") != NULL; in_order && i < stops; i++)
+        stop_at(data, i)->next = stop_at(data, (i + 1) % stops);
+    for (size_t i = 0; i < stops; i++) {
+        union stop *const stop = stop_at(data, i);
+        if (version.loop == WANDER)
+            stop->ways[1] = stop->next->next;
+        if (version.loop == RELAY)
+            stop->onward = (uint32_t)((const unsigned char *)stop->next - data->b.bytes);
+    }
+}
+
+// Each new input takes the last one's place in the file.
+static void write_words(const struct lab_data *data) {
+    if (version.file < 0)
+        version.file = lab_temporary_file();
+    const size_t bytes = data->n * sizeof(uint32_t);
+    if (pwrite(version.file, data->a.bytes, bytes, 0) != (ssize_t)bytes)
+        lab_fail("cannot write %zu words to a file; make room in /tmp, or give fewer", data->n);
+}
+
+static void fill(const struct lab_data *data) {
+    if (version.loop == RELAY && place(stops_in(data->n)) > UINT32_MAX)
+        lab_fail("this ring would be over 4 GiB; give a smaller size, or a smaller --pad");
+    if (lab_flag("--in-order"))
+        qsort(data->a.u32, data->n, sizeof(uint32_t), compare);
+    make_ring(data);
+    if (version.loop == LOAD)
+        write_words(data);
 }
 
 static struct lab_shape shape(double n) {

@@ -1,77 +1,8 @@
-// The loops. `bin/29 --student NAME --show` says which is yours.
+// The kernels, in the order of the alphabet. `bin/29 --student NAME --show` says which is yours.
 #include "mystery.h"
 
 #include <sys/mman.h>
-
-LOOP fold(const struct lab_data *data, enum preparation how) {
-    const uint32_t *const a = data->a.u32, *const codes = a + data->n;
-    uint64_t x = 0;
-    for (size_t i = 0; i < data->n; i++)
-        x = (x * K + prepare(how, a[i], codes)) * L;
-    return x;
-}
-
-LOOP tally(const struct lab_data *data, enum preparation how) {
-    const uint32_t *const a = data->a.u32, *const codes = a + data->n;
-    uint64_t high = 0, low = 0;
-    for (size_t i = 0; i < data->n; i++) {
-        const uint32_t word = prepare(how, a[i], codes);
-        if (a[i] >> 31) {
-            high += word;
-            LAB_KEEP(high);
-        } else {
-            low += word;
-        }
-    }
-    return high * K + low;
-}
-
-LOOP digits(const struct lab_data *data, enum preparation how) {
-    const uint32_t *const a = data->a.u32, *const codes = a + data->n, base = version.base;
-    uint64_t sum = 0;
-    for (size_t i = 0; i < data->n; i++) {
-        const uint32_t word = prepare(how, a[i], codes);
-        const uint32_t second = word / base, third = second / base;
-        sum += word % base + second % base + third % base;
-    }
-    return sum;
-}
-
-LOOP tour(const struct lab_data *data, enum preparation how) {
-    const uint32_t *const a = data->a.u32, *const codes = a + data->n;
-    const struct stop *at = (const struct stop *)data->b.bytes;
-    uint64_t sum = 0;
-    for (size_t i = 0; i < data->n; i++, at = at->next)
-        sum += prepare(how, a[i], codes) + at->toll;
-    return sum;
-}
-
-static uint32_t *borrow(void) {
-    void *const block =
-        mmap(NULL, BLOCK * sizeof(uint32_t), PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANON, -1, 0);
-    if (block == MAP_FAILED)
-        lab_fail("there is no memory for a block; raise `ulimit -v`");
-    return block;
-}
-
-static void give_back(uint32_t *block) {
-    munmap(block, BLOCK * sizeof(uint32_t));
-}
-
-LOOP stage(const struct lab_data *data, enum preparation how) {
-    const uint32_t *const a = data->a.u32, *const codes = a + data->n;
-    uint64_t sum = 0;
-    for (size_t first = 0; first < data->n; first += BLOCK) {
-        const size_t count = data->n - first < BLOCK ? data->n - first : BLOCK;
-        uint32_t *const block = borrow();
-        for (size_t i = 0; i < count; i++)
-            block[i] = prepare(how, a[first + i], codes);
-        for (size_t i = 0; i < count; i++)
-            sum += block[i] ^ block[count - 1 - i];
-        give_back(block);
-    }
-    return sum;
-}
+#include <unistd.h>
 
 static uint64_t triple(uint64_t x) {
     return 3 * x + 1;
@@ -89,41 +20,292 @@ static uint64_t twice(uint64_t x) {
     return 2 * x + 2;
 }
 
-static uint64_t (*const rules[])(uint64_t) = {triple, quintuple, nudge, twice};
-
-LOOP apply(const struct lab_data *data, enum preparation how) {
-    const uint32_t *const a = data->a.u32, *const codes = a + data->n;
+LAB_KERNEL static uint64_t apply(const struct lab_data *data) {
+    static uint64_t (*const rules[])(uint64_t) = {triple, quintuple, nudge, twice};
+    const uint32_t *const a = data->a.u32;
     uint64_t sum = 0;
     for (size_t i = 0; i < data->n; i++)
-        sum += rules[a[i] >> 30](prepare(how, a[i], codes));
+        sum += rules[a[i] >> 30](scale(a[i]));
     return sum;
 }
 
-LOOP add(const struct lab_data *data, enum preparation how) {
-    const uint32_t *const a = data->a.u32, *const codes = a + data->n;
+LAB_KERNEL static uint64_t digits(const struct lab_data *data) {
+    const uint32_t *const a = data->a.u32, *const codes = codes_of(data), base = version.base;
     uint64_t sum = 0;
-    for (size_t i = 0; i < data->n; i++)
-        sum += prepare(how, a[i], codes);
+    for (size_t i = 0; i < data->n; i++) {
+        const uint32_t word = recode(a[i], codes), second = word / base, third = second / base;
+        sum += word % base + second % base + third % base;
+    }
     return sum;
 }
 
-// As a LAB_KERNEL, each has its loop marked in bin/29.s. `stage` has several loops.
-#define MARKED(loop) LAB_KERNEL static lab_function loop##_clamp, loop##_scale, loop##_recode
-MARKED(fold);
-MARKED(tally);
-MARKED(digits);
-MARKED(tour);
-MARKED(apply);
+LAB_KERNEL static uint64_t fold(const struct lab_data *data) {
+    const uint32_t *const a = data->a.u32;
+    uint64_t x = 0;
+    for (size_t i = 0; i < data->n; i++)
+        x = (x * K + clamp(a[i])) * L;
+    return x;
+}
 
-WITH_EACH(fold)
-WITH_EACH(tally)
-WITH_EACH(digits)
-WITH_EACH(tour)
-WITH_EACH(stage)
-WITH_EACH(apply)
-WITH_EACH(add)
+LAB_KERNEL static uint64_t load(const struct lab_data *data) {
+    uint64_t sum = 0;
+    for (size_t first = 0; first < data->n; first += GROUP) {
+        uint32_t group[GROUP];
+        const size_t count = end_of(first, GROUP, data->n) - first;
+        if (pread(version.file, group, 4 * count, (off_t)(4 * first)) != (ssize_t)(4 * count))
+            lab_fail("the file of words is too short; make room in /tmp");
+        for (size_t i = 0; i < count; i++)
+            sum += scale(group[i]);
+    }
+    return sum;
+}
 
-lab_function *const kernels[LOOPS][PREPARATIONS] = {ALL_THREE(fold),   ALL_THREE(tally),
-                                                    ALL_THREE(digits), ALL_THREE(tour),
-                                                    ALL_THREE(stage),  ALL_THREE(apply)};
-lab_function *const bare_kernels[PREPARATIONS] = ALL_THREE(add);
+LAB_KERNEL static uint64_t relay(const struct lab_data *data) {
+    const uint32_t *const a = data->a.u32;
+    const unsigned char *const ring = data->b.bytes;
+    uint64_t sum = 0;
+    for (size_t first = 0; first < data->n; first += RECORD) {
+        size_t place = (size_t)((const unsigned char *)start_for(data, a[first]) - ring);
+        for (size_t i = first, end = end_of(first, RECORD, data->n); i < end; i++) {
+            sum += scale(a[i]) ^ place;
+            place = ((const union stop *)(ring + place))->onward;
+        }
+    }
+    return sum;
+}
+
+LAB_KERNEL static uint64_t residues(const struct lab_data *data) {
+    const uint32_t *const a = data->a.u32;
+    const uint32_t p = version.moduli[0], q = version.moduli[1], r = version.moduli[2];
+    uint64_t sum = 0;
+    for (size_t i = 0; i < data->n; i++) {
+        const uint32_t word = clamp(a[i]);
+        sum += word % p + word % q + word % r;
+    }
+    return sum;
+}
+
+LAB_KERNEL static uint64_t sift(const struct lab_data *data) {
+    const uint32_t *const a = data->a.u32;
+    uint64_t sum = 0;
+    for (size_t first = 0; first < data->n; first += RECORD) {
+        uint32_t kept[RECORD];
+        size_t count = 0;
+        for (size_t i = first, end = end_of(first, RECORD, data->n); i < end; i++) {
+            const uint32_t word = scale(a[i]);
+            if (word < UINT32_MAX / 20)
+                kept[count++] = word;
+        }
+        sum += count > 0 ? count * kept[count / 2] : 0;
+    }
+    return sum;
+}
+
+LAB_KERNEL static uint64_t spell(const struct lab_data *data) {
+    const uint32_t *const a = data->a.u32, *const codes = codes_of(data);
+    uint64_t sum = 0;
+    for (size_t first = 0; first < data->n; first += RECORD) {
+        uint32_t x = 0;
+        for (size_t i = first, end = end_of(first, RECORD, data->n); i < end; i++)
+            x = recode(x, codes) + a[i];
+        sum += x;
+    }
+    return sum;
+}
+
+LAB_KERNEL static uint64_t stage(const struct lab_data *data) {
+    const uint32_t *const a = data->a.u32, *const codes = codes_of(data);
+    uint64_t sum = 0;
+    for (size_t first = 0; first < data->n; first += RECORD) {
+        const size_t count = end_of(first, RECORD, data->n) - first, bytes = 4 * count;
+        uint32_t *const record =
+            mmap(NULL, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANON, -1, 0);
+        if (record == MAP_FAILED)
+            lab_fail("there is no memory for a record; raise `ulimit -v`");
+        for (size_t i = 0; i < count; i++) // LAB_HOT_LOOP
+            record[i] = recode(a[first + i], codes);
+        for (size_t i = 0; i < count; i++)
+            sum += record[i] ^ record[count - 1 - i];
+        munmap(record, bytes);
+    }
+    return sum;
+}
+
+LAB_KERNEL static uint64_t stamp(const struct lab_data *data) {
+    const uint32_t *const a = data->a.u32;
+    uint64_t sum = 0;
+    for (size_t first = 0; first < data->n; first += GROUP) {
+        const uint64_t owner = (uint64_t)getuid() << 32 | getgid();
+        for (size_t i = first, end = end_of(first, GROUP, data->n); i < end; i++)
+            sum += clamp(a[i]) ^ owner;
+    }
+    return sum;
+}
+
+struct position {
+    uint64_t north, east, up;
+};
+
+__attribute__((noinline)) static void move(struct position *at, uint32_t order, uint64_t far) {
+    // clang-format off
+    switch (order) {
+    case 0: at->north += far; break;
+    case 1: at->north -= far; break;
+    case 2: at->east += far; break;
+    case 3: at->east -= far; break;
+    case 4: at->up += far; break;
+    case 5: at->up -= far; break;
+    case 6: at->north += far, at->east += far; break;
+    default: at->east -= far, at->up -= far; break;
+    }
+    // clang-format on
+}
+
+LAB_KERNEL static uint64_t steer(const struct lab_data *data) {
+    const uint32_t *const a = data->a.u32, *const codes = codes_of(data);
+    struct position at = {0};
+    for (size_t i = 0; i < data->n; i++)
+        move(&at, a[i] >> 29, recode(a[i], codes));
+    return (at.north * K + at.east) * L + at.up;
+}
+
+LAB_KERNEL static uint64_t stir(const struct lab_data *data) {
+    const uint32_t *const a = data->a.u32;
+    uint64_t sum = 0;
+    for (size_t first = 0; first < data->n; first += RECORD) {
+        uint64_t x = 0;
+        for (size_t i = first, end = end_of(first, RECORD, data->n); i < end; i++) {
+            x = (x + clamp(a[i])) * K;
+            x = (x ^ x >> 29) * L;
+        }
+        sum += x;
+    }
+    return sum;
+}
+
+LAB_KERNEL static uint64_t streak(const struct lab_data *data) {
+    const uint32_t *const a = data->a.u32, *const codes = codes_of(data);
+    uint64_t sum = 0;
+    for (size_t i = 0; i < data->n; i++) {
+        const uint32_t word = recode(a[i], codes);
+        for (uint32_t bits = a[i]; bits >> 31; bits <<= 1) {
+            sum += word;
+            LAB_KEEP(sum);
+        }
+    }
+    return sum;
+}
+
+LAB_KERNEL static uint64_t tally(const struct lab_data *data) {
+    const uint32_t *const a = data->a.u32;
+    uint64_t high = 0, low = 0;
+    for (size_t i = 0; i < data->n; i++) {
+        const uint32_t word = clamp(a[i]);
+        if (a[i] >> 31) {
+            high += word;
+            LAB_KEEP(high);
+        } else {
+            low += word;
+        }
+    }
+    return high * K + low;
+}
+
+LAB_KERNEL static uint64_t tour(const struct lab_data *data) {
+    const uint32_t *const a = data->a.u32;
+    const union stop *at = (const union stop *)data->b.bytes;
+    uint64_t sum = 0;
+    for (size_t i = 0; i < data->n; i++, at = at->next)
+        sum += clamp(a[i]) + at->toll;
+    return sum;
+}
+
+// An account is an object, and its kind says how it takes an entry.
+struct account {
+    uint64_t balance;
+    void (*enter)(struct account *account, uint32_t amount);
+};
+
+static void credit(struct account *account, uint32_t amount) {
+    account->balance += amount;
+}
+
+static void debit(struct account *account, uint32_t amount) {
+    account->balance -= amount;
+}
+
+static void toggle(struct account *account, uint32_t amount) {
+    account->balance ^= amount;
+}
+
+LAB_KERNEL static uint64_t visit(const struct lab_data *data) {
+    const uint32_t *const a = data->a.u32;
+    struct account accounts[8] = {{0, credit}, {0, debit},  {0, toggle}, {0, credit},
+                                  {0, debit},  {0, toggle}, {0, credit}, {0, debit}};
+    for (size_t i = 0; i < data->n; i++) { // LAB_HOT_LOOP
+        struct account *const account = &accounts[a[i] >> 29];
+        account->enter(account, clamp(a[i]));
+    }
+    uint64_t sum = 0;
+    for (size_t i = 0; i < 8; i++)
+        sum = sum * K + accounts[i].balance;
+    return sum;
+}
+
+LAB_KERNEL static uint64_t wander(const struct lab_data *data) {
+    const uint32_t *const a = data->a.u32, *const codes = codes_of(data);
+    uint64_t sum = 0;
+    for (size_t first = 0; first < data->n; first += RECORD) {
+        const union stop *at = start_for(data, a[first]);
+        for (size_t i = first, end = end_of(first, RECORD, data->n); i < end; i++)
+            at = at->ways[recode(a[i], codes) & 1];
+        sum += (size_t)((const unsigned char *)at - data->b.bytes);
+    }
+    return sum;
+}
+
+LAB_KERNEL static uint64_t weave(const struct lab_data *data) {
+    const uint32_t *const a = data->a.u32, width = version.moduli[0];
+    uint64_t sum = 0;
+    uint32_t column = 0;
+    for (size_t i = 0; i < data->n; i++) {
+        column = (column + 7) % width;
+        sum += scale(a[i]) ^ column;
+    }
+    return sum;
+}
+
+LAB_KERNEL static uint64_t add_clamped(const struct lab_data *data) {
+    const uint32_t *const a = data->a.u32;
+    uint64_t sum = 0;
+    for (size_t i = 0; i < data->n; i++)
+        sum += clamp(a[i]);
+    return sum;
+}
+
+LAB_KERNEL static uint64_t add_scaled(const struct lab_data *data) {
+    const uint32_t *const a = data->a.u32;
+    uint64_t sum = 0;
+    for (size_t i = 0; i < data->n; i++)
+        sum += scale(a[i]);
+    return sum;
+}
+
+LAB_KERNEL static uint64_t add_recoded(const struct lab_data *data) {
+    const uint32_t *const a = data->a.u32, *const codes = codes_of(data);
+    uint64_t sum = 0;
+    for (size_t i = 0; i < data->n; i++)
+        sum += recode(a[i], codes);
+    return sum;
+}
+
+// In the order of `enum loop`.
+#define KERNEL(name, preparation) \
+    { #name, name, add_##preparation }
+const struct kernel kernels[LOOPS] = {
+    KERNEL(apply, scaled),   KERNEL(digits, recoded), KERNEL(fold, clamped),
+    KERNEL(load, scaled),    KERNEL(relay, scaled),   KERNEL(residues, clamped),
+    KERNEL(sift, scaled),    KERNEL(spell, recoded),  KERNEL(stage, recoded),
+    KERNEL(stamp, clamped),  KERNEL(steer, recoded),  KERNEL(stir, clamped),
+    KERNEL(streak, recoded), KERNEL(tally, clamped),  KERNEL(tour, clamped),
+    KERNEL(visit, clamped),  KERNEL(wander, recoded), KERNEL(weave, scaled)};
