@@ -90,6 +90,17 @@ setup() {
     has "$(grep '^- Exercise:' notes/03.md)" ": done" "the run was disturbed"
 }
 
+@test "a run that had to leave out yours is made again, before a slow exercise is let pass" {
+    replay ''
+    finished_note
+    replay no=yours ''
+    run -1 tools/lab check 03
+    has "$output" "exercise not yet"
+    replay no=yours
+    run -0 tools/lab check 03
+    has "$output" "nothing to judge here"
+}
+
 @test "verdicts follow the report, whatever the lab's messages say" {
     replay ''
     finished_note

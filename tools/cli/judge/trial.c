@@ -1,8 +1,9 @@
 // One run can mislead: a neighbour may slow one variant, and not every neighbour is noticed. So a
 // trial runs the lab again while any ruling is in doubt, up to 5 times or for 12 s, and then
-// reports the clearest run. Three rules decide:
+// reports the clearest run. Four rules decide:
 //
 // - A wrong result counts, however seldom it shows.
+// - A run that could judge the goal outranks one that had to leave out a variant for it.
 // - A quiet run outranks a disturbed one, whatever each of them says.
 // - A ruling that is not firm stands only if a second run agrees with it.
 //
@@ -21,13 +22,15 @@
 enum {
     MOST_RUNS = 5,
     PATIENCE_SECONDS = 12,
-    TRIES_FOR_QUIET = 3 // Before disturbed runs alone may pass an exercise.
+    TRIES_FOR_QUIET = 3 // Before disturbed or incomplete runs alone may pass an exercise.
 };
 
 struct attempt {
     struct lab_run run;
     const struct variant_fault *fault; // In `yours`.
     bool disturbed;
+    // The goal's variants were left out, as when a host puts two threads on one core for a while.
+    bool incomplete;
     struct ruling *rulings; // The claims', then the goal's.
 };
 
@@ -71,6 +74,8 @@ static struct attempt attempt(const struct hearing *hearing, const struct lab_fo
     const struct goal *const goal = choose_goal(hearing->claims, task, seen);
     made.rulings[hearing->judged] =
         goal ? judge_goal(goal, seen) : (struct ruling){VERDICT_NOT_MEASURABLE, .firm = true};
+    made.incomplete = goal && made.rulings[hearing->judged].verdict == VERDICT_NOT_MEASURABLE &&
+                      report->omissions.count > 0;
     return made;
 }
 
@@ -84,10 +89,11 @@ static size_t doubts_in(const struct attempt *made, size_t judged) {
 static bool is_clearer(const struct attempt *a, const struct attempt *b, size_t judged) {
     const bool a_passes = a->rulings[judged].verdict == VERDICT_SUPPORTED;
     const bool b_passes = b->rulings[judged].verdict == VERDICT_SUPPORTED;
-    return a->fault                       ? true
-           : a->disturbed != b->disturbed ? b->disturbed
-           : a_passes != b_passes         ? a_passes
-                                          : doubts_in(a, judged) < doubts_in(b, judged);
+    return a->fault                         ? true
+           : a->incomplete != b->incomplete ? b->incomplete
+           : a->disturbed != b->disturbed   ? b->disturbed
+           : a_passes != b_passes           ? a_passes
+                                            : doubts_in(a, judged) < doubts_in(b, judged);
 }
 
 // Two runs must agree. A "no" also falls to one quiet "yes", and a "yes" to as many "no"s.
@@ -222,6 +228,7 @@ struct trial trial_run(const struct lab_folder *lab, struct trial_request reques
         const size_t tries =
             goal->verdict == VERDICT_SUPPORTED && !goal->firm ? TRIES_FOR_QUIET : 2;
         again = (best->disturbed && hearing.count < tries) ||
+                (best->incomplete && hearing.count < TRIES_FOR_QUIET) ||
                 (doubtful && (hearing.count < 2 || now_ns() < deadline));
     }
 
