@@ -78,7 +78,7 @@ uint64_t yours(const struct lab_data *data) {
     struct row *const rows = (struct row *)data->out.bytes;
     parse_by_memchr(sales, rows);
     look_up_by_table(sales, rows);
-    (sales->batch < 32 ? sort : sort_by_digits)(sales, rows);
+    (sales->batch < 32 ? plain.sort : sort_by_digits)(sales, rows);
     compound_by_table(sales, rows);
     smooth_by_sliding(sales, rows);
     return 0;

@@ -5,10 +5,10 @@
 uint64_t yours(const struct lab_data *data) {
     const struct sales *const sales = (const struct sales *)data->a.bytes;
     struct row *const rows = (struct row *)data->out.bytes;
-    parse(sales, rows);
-    look_up(sales, rows);
-    sort(sales, rows);
-    compound(sales, rows);
-    smooth(sales, rows);
+    plain.parse(sales, rows);
+    plain.look_up(sales, rows);
+    plain.sort(sales, rows);
+    plain.compound(sales, rows);
+    plain.smooth(sales, rows);
     return 0;
 }

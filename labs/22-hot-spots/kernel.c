@@ -7,7 +7,10 @@
 
 enum { STAGES = 5, RUN_REPEATS = 3000 };
 
-static stage *const stages[STAGES] = {parse, look_up, sort, compound, smooth};
+static stage *stage_at(size_t i) {
+    return (stage *[STAGES]){plain.parse, plain.look_up, plain.sort, plain.compound,
+                             plain.smooth}[i];
+}
 
 // b holds the rows as they are after each stage.
 static struct row *ready_made(const struct lab_data *data, size_t stage_number) {
@@ -21,7 +24,7 @@ __attribute__((noinline)) static uint64_t run(const struct lab_data *data, size_
         if (i == free_stage)
             memcpy(rows, ready_made(data, i), data->n * sizeof *rows);
         else
-            stages[i]((const struct sales *)data->a.bytes, rows);
+            stage_at(i)((const struct sales *)data->a.bytes, rows);
     }
     return 0;
 }
@@ -62,7 +65,7 @@ static void fill(const struct lab_data *data) {
     for (size_t i = 0; i < STAGES; i++) {
         if (i > 0)
             memcpy(ready_made(data, i), ready_made(data, i - 1), data->n * sizeof(struct row));
-        stages[i]((const struct sales *)data->a.bytes, ready_made(data, i));
+        stage_at(i)((const struct sales *)data->a.bytes, ready_made(data, i));
     }
 }
 

@@ -10,19 +10,19 @@ static const char *read_number(const char *at, uint32_t *number) {
     return at + 1;
 }
 
-void parse(const struct sales *sales, struct row *rows) {
+LAB_KERNEL static void parse(const struct sales *sales, struct row *rows) {
     const char *at = sales->text;
     for (size_t i = 0; i < sales->count; i++) {
         uint32_t code, price, age;
         at = read_number(read_number(read_number(at, &code), &price), &age);
         rows[i] = (struct row){code, age, price};
-        while (*at != '\n')
+        while (*at != '\n') // LAB_HOT_LOOP
             at += letter_bytes[(unsigned char)*at >> 4];
         at++;
     }
 }
 
-void look_up(const struct sales *sales, struct row *rows) {
+LAB_KERNEL static void look_up(const struct sales *sales, struct row *rows) {
     for (size_t i = 0; i < sales->count; i++) {
         size_t place = 0;
         while (sales->codes[place] != rows[i].code)
@@ -31,7 +31,7 @@ void look_up(const struct sales *sales, struct row *rows) {
     }
 }
 
-void sort(const struct sales *sales, struct row *rows) {
+LAB_KERNEL static void sort(const struct sales *sales, struct row *rows) {
     const size_t count = sales->count, batch = sales->batch;
     for (size_t first = 0; first < count; first += batch)
         for (size_t i = first + 1; i < first + batch && i < count; i++) {
@@ -43,7 +43,7 @@ void sort(const struct sales *sales, struct row *rows) {
         }
 }
 
-void compound(const struct sales *sales, struct row *rows) {
+LAB_KERNEL static void compound(const struct sales *sales, struct row *rows) {
     for (size_t i = 0; i < sales->count; i++) {
         uint64_t value = rows[i].value;
         for (uint32_t day = 0; day < rows[i].age; day++)
@@ -53,7 +53,7 @@ void compound(const struct sales *sales, struct row *rows) {
 }
 
 // From the last row back, so that the rows before it still have their own values.
-void smooth(const struct sales *sales, struct row *rows) {
+LAB_KERNEL static void smooth(const struct sales *sales, struct row *rows) {
     for (size_t end = sales->count; end > 0; end--) {
         uint64_t sum = 0;
         for (size_t i = end > sales->window ? end - sales->window : 0; i < end; i++)
@@ -61,3 +61,5 @@ void smooth(const struct sales *sales, struct row *rows) {
         rows[end - 1].value = sum;
     }
 }
+
+const struct stages plain = {parse, look_up, sort, compound, smooth};

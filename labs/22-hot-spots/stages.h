@@ -34,12 +34,22 @@ struct row {
 
 typedef void stage(const struct sales *sales, struct row *rows);
 
-stage parse;    // Reads each line into a row. The value starts as the price.
-stage look_up;  // Adds to each value the place of its code among the shop's codes.
-stage sort;     // Sorts each batch of rows by value. Rows of equal value keep their order.
-stage compound; // Multiplies each value by RATE once for each day of its age.
-stage smooth;   // Replaces each value by the sum of the last `window` values, each aged by its
-// distance: value[i] + RATE * value[i - 1] + RATE^2 * value[i - 2] and so on.
+struct stages {
+    // Reads each line into a row. The value starts as the price.
+    stage *parse;
+    // Adds to each value the place of its code among the shop's codes.
+    stage *look_up;
+    // Sorts each batch of rows by value. Rows of equal value keep their order.
+    stage *sort;
+    // Multiplies each value by RATE once for each day of its age.
+    stage *compound;
+    // Replaces each value by the sum of the last `window` values, each aged by its distance:
+    // value[i] + RATE * value[i - 1] + RATE^2 * value[i - 2] and so on.
+    stage *smooth;
+};
+
+// The five functions of stages.c.
+extern const struct stages plain;
 
 // Writes the input that belongs to data->seed.
 void make_sales(const struct lab_data *data);
