@@ -22,9 +22,9 @@ loop_of() { sed -n "/MCA-BEGIN $2\$/,/MCA-END/p" "bin/$1.s" | sed 's/#.*//'; }
 @test "lab 21's exercise passes only at the program's cost" {
     zen5
     rest=("$timed" summed=3.5 bare=0.0001 fixed_input=1 long_input=11 short_input=1.5 in_use=34)
-    is "$(verdicts 21 262144 "${rest[@]}" yours=33)" "SSS-- S"
-    is "$(verdicts 21 262144 "${rest[@]}" yours=26)" "SSS-- C"
-    is "$(verdicts 21 262144 "${rest[@]}" yours=45)" "SSS-- C"
+    is "$(verdicts 21 262144 "${rest[@]}" yours=33)" "SSS--- S"
+    is "$(verdicts 21 262144 "${rest[@]}" yours=26)" "SSS--- C"
+    is "$(verdicts 21 262144 "${rest[@]}" yours=45)" "SSS--- C"
 }
 
 @test "lab 23 claims nothing where its loads do not miss" {
