@@ -12,7 +12,8 @@ static size_t floats_in_cache(int level, enum fact size, size_t usual_bytes) {
 }
 
 size_t floats_in_l1(void) {
-    return floats_in_cache(1, FACT_L1_BYTES, 32 << 10);
+    static size_t count; // Kept, as a small product takes only a microsecond or two.
+    return count ? count : (count = floats_in_cache(1, FACT_L1_BYTES, 32 << 10));
 }
 
 // The length of the fewest equal parts of n that are whole units and no longer than `most`.
@@ -24,7 +25,9 @@ static size_t even_part(size_t n, size_t most, size_t unit) {
 
 // A tile takes half of L2, and a strip of a under half of L1. The rest is for what passes through.
 size_t floats_in_tile(void) {
-    return least(floats_in_cache(2, FACT_L2_BYTES, 512 << 10) / 2, MOST_FLOATS);
+    static size_t count;
+    return count ? count
+                 : (count = least(floats_in_cache(2, FACT_L2_BYTES, 512 << 10) / 2, MOST_FLOATS));
 }
 
 struct tile first_tile(size_t n) {

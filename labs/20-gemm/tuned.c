@@ -31,6 +31,19 @@ INLINED void multiply_strip(struct block block, size_t width) {
         multiply_rest(block, ROWS, width % COLUMNS, sliver);
 }
 
+// All of a, by one whole sliver of b. A block of depth 64 takes under 1,000 cycles, so it is worth
+// 3% to have its loop in this one, with no call between one block and the next.
+__attribute__((noinline)) static void multiply_sliver(const struct block *first, size_t n) {
+    struct block block = {first->a, first->b, first->c, n, first->b_stride, n, n};
+    size_t rows = n;
+    for (; rows >= ROWS && rows != 8; rows -= ROWS, block.a += ROWS * n, block.c += ROWS * n)
+        multiply(&block, ROWS, VECTORS, 1, (struct ahead){0});
+    for (; rows >= 4; rows -= 4, block.a += 4 * n, block.c += 4 * n)
+        multiply(&block, 4, VECTORS, 1, (struct ahead){0});
+    if (rows > 0)
+        multiply_rest(block, rows, COLUMNS, 0);
+}
+
 // Everything stays in L2, so nothing needs fetching. If b's rows are not whole vectors, most loads
 // from it cross a line (lab 17). That is cheaper than a copy only while a sliver stays in L1, so
 // each sliver then meets all of a before the next.
@@ -40,8 +53,12 @@ static void multiply_small(const struct lab_data *data) {
     const enum layout layout = over == 0 || (width < n && fits) ? IN_PLACE : PACKED;
     const size_t sliver = layout == PACKED ? COLUMNS * n : COLUMNS, step = over ? COLUMNS : n;
     struct block block = tile_start(data, (struct tile){0, 0, n, width}, layout);
-    for (size_t j = 0; j < width; j += step, block.b += sliver, block.c += COLUMNS)
-        multiply_rest(block, n, least(step, width - j), sliver);
+    for (size_t j = 0; j < width; j += step, block.b += sliver, block.c += COLUMNS) {
+        if (least(step, width - j) == COLUMNS)
+            multiply_sliver(&block, n);
+        else
+            multiply_rest(block, n, least(step, width - j), sliver);
+    }
     if (width < n)
         multiply_thin(data);
 }
