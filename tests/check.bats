@@ -85,6 +85,11 @@ setup() {
     run -1 tools/lab check 03
     has "$output" "exercise not yet" "chain4 (1.01)"
     lacks "$(cat notes/03.md)" "Exercise: done"
+    replay 'disturbed chain4=3.99 yours=3.3'
+    run -1 tools/lab check 03
+    has "$output" "chain4 is not clearly cheaper"
+    replay 'disturbed chain4=3.99 yours=1.5'
+    run -0 tools/lab check 03
     replay 'disturbed chain4=1.5 yours=1.5'
     run -0 tools/lab check 03
     has "$(grep '^- Exercise:' notes/03.md)" ": done" "the run was disturbed"

@@ -89,7 +89,10 @@ static struct ruling judge_race(struct race race, struct observed seen) {
     const bool exact = race.yours->source == SOURCE_SIMULATED,
                trusted = exact || !seen.report->disturbances;
     struct ruling ruling = {VERDICT_INCONCLUSIVE, .firm = exact};
-    if (race.to && !is_clearly_dearer(race.from, race.to, trusted, seen)) {
+    // Noise can hide the gain of the lab's own answer. One that is far ahead of it needs no
+    // measure.
+    const bool far_ahead = !trusted && to < from && yours * NOISE_MARGIN <= to;
+    if (race.to && !far_ahead && !is_clearly_dearer(race.from, race.to, trusted, seen)) {
         if (trusted && to >= NO_GAIN * from)
             ruling.verdict = VERDICT_NOT_MEASURABLE;
         explain(&ruling, "%s is not clearly cheaper than %s here", race.to->variant,
