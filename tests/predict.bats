@@ -64,6 +64,10 @@ row() { grep "^$1 " <<<"$output"; }
     run -0 --separate-stderr tools/lab predict 03
     has "$output" "(this machine)"
     fits_80_columns "$output"
+    # The model gives this add any of four ports for 4 cycles, and keeps choosing the same one.
+    printf '%s\n' 'spin: imul %rax,%rax' 'add $1,%rdx' 'add $12345,%rax' 'cmp %rcx,%rdx' 'jne spin' >"$own"
+    run -0 --separate-stderr tools/lab predict "$own" --cpu znver4
+    has "$(row spin)" "4.00 latency"
 }
 
 @test "--timeline shows every view, after a legend" {

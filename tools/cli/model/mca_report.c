@@ -73,6 +73,7 @@ static void parse_code(const char *text, struct mca_report *report) {
             const struct mca_instruction instruction = {
                 .text = copy_string(row + text_column),
                 .latency = strtod(row + column_width, NULL),
+                .rthroughput = strtod(row + 2 * column_width, NULL),
                 .loads = memchr(row + 3 * column_width, '*', column_width) != NULL};
             for (char *tab; (tab = strchr(instruction.text, '\t'));)
                 *tab = ' ';
@@ -110,6 +111,22 @@ bool mca_report_parse(const char *text, struct mca_report *report) {
     return whole && report->iterations > 0 && report->dispatch_width > 0 &&
            isfinite(report->instructions + report->cycles + report->uops + report->ipc +
                     report->block_rthroughput);
+}
+
+// An instruction that holds any of four ports for 4 cycles may be sent to the same one every time,
+// while the loop waits for a chain. That port then looks full, but only 1 cycle of it is forced.
+double mca_busiest_port(const struct mca_report *report) {
+    double seen = 0, forced = report->block_rthroughput;
+    for (size_t port = 0; port < report->ports.count; port++) {
+        double pressure = report->pressure.items[port];
+        seen = fmax(seen, pressure);
+        for (size_t i = 0; i < report->code.count; i++) {
+            const struct mca_instruction *const one = &report->code.items[i];
+            pressure -= fmax(one->pressure.items[port] - fmax(one->rthroughput, 1), 0);
+        }
+        forced = fmax(forced, pressure);
+    }
+    return fmin(seen, forced);
 }
 
 void mca_report_free(struct mca_report *report) {

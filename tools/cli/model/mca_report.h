@@ -7,7 +7,7 @@
 
 struct mca_instruction {
     char *text;
-    double latency;
+    double latency, rthroughput;
     bool loads;
     struct numbers pressure; // On each port.
 };
@@ -28,6 +28,9 @@ struct strings mca_split_regions(const char *output);
 // False when the text is not a whole report. Free the report either way.
 bool mca_report_parse(const char *text, struct mca_report *report);
 void mca_report_free(struct mca_report *report);
+
+// The cycles an iteration for which the busiest port has to be busy.
+double mca_busiest_port(const struct mca_report *report);
 
 // The lines under `heading`, up to the next gap of two blank lines. The caller frees them.
 char *mca_section(const char *text, const char *heading);

@@ -52,7 +52,7 @@ static void explain_refusal(const struct model *model, const struct mca_input *i
 // clearly longer, with no port busy all the while, is waiting for its own results.
 static void find_bound(struct prediction *prediction, const struct mca_report *steady) {
     const double dispatch = steady->uops / steady->iterations / steady->dispatch_width;
-    const double busiest = quantile(steady->pressure.items, steady->pressure.count, 1);
+    const double busiest = mca_busiest_port(steady);
     const double near = 0.93;
     if (fmax(busiest, dispatch) < near * prediction->cycles) {
         // An iteration's last group of uops may leave its cycle partly empty.

@@ -88,7 +88,7 @@ struct core_cost core_cost_of(const struct mca *mca, const struct hot *hot) {
     struct mca_report report = {0};
     if (run.succeeded && !strstr(run.err, "error:") && mca_report_parse(run.out, &report)) {
         // The path has both arms of an even branch and none of a rare one, so it is scaled.
-        const double busiest = quantile(report.pressure.items, report.pressure.count, 1);
+        const double busiest = mca_busiest_port(&report);
         cost = (struct core_cost){(report.cycles - filling) / iterations * ran / taken,
                                   fmax(report.block_rthroughput, busiest) * ran / taken};
     }

@@ -34,12 +34,13 @@ static char *explain(FILE *errors) {
     return why;
 }
 
-// The perf on PATH, or else the one behind Ubuntu's wrapper. NULL if there is none.
+// The perf on PATH, unless it fails and there is one behind Ubuntu's wrapper. NULL if there is
+// none.
 static char *find_perf(void) {
     struct finished run = run_program((const char *[]){"perf", "--version", NULL}, "");
-    const bool works = run.succeeded;
+    char *const hidden = run.succeeded ? NULL : perf_behind_wrapper();
     finished_free(&run);
-    return works ? copy_string("perf") : perf_behind_wrapper();
+    return hidden ? hidden : find_program("perf");
 }
 
 static struct strings perf_command(const char *perf, const char *arguments, const char *data) {
