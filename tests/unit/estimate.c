@@ -1,5 +1,5 @@
 // The estimator, on recordings from real machines (tests/fixtures/README.md), and on the same with
-// made-up trouble added. chain1 takes 4 cycles an element on both cores, and chain4 and chain8 1.
+// made-up trouble added. chain1 takes 4 cycles an element on each core, and chain4 1.
 #include "harness/time/estimate.h"
 #include "common/sibling.h"
 #include "replay.h"
@@ -139,6 +139,21 @@ static void check_siblings(void) {
     CHECK(holds(found.speedups[0][1], alone.speedups[0][1].value));
 }
 
+// Its clock wanders by 0.6%, and its sibling slows the empty loop by only 4 to 17%.
+static void check_zen_5(void) {
+    struct measurement found = replay("zen-5-chains-quiet", NULL);
+    const struct interval chain1 = found.costs[CHAIN1].cycles;
+    CHECK(!found.core_shared && holds(chain1, 4) && chain1.high < 1.02 * chain1.value);
+    CHECK(holds(found.speedups[CHAIN1][SPLIT], 1) && found.speedups[CHAIN1][SPLIT].high < 1.02);
+    CHECK(near(found.costs[CHAIN8].cycles.value, 0.6, 0.02));
+    const char *const busy[] = {"zen-5-chains-no-rest", "zen-5-chains-steady"};
+    for (size_t i = 0; i < COUNT_OF(busy); i++) {
+        found = replay(busy[i], NULL);
+        CHECK(found.core_shared && found.costs[CHAIN4].cycles.value > 1.06);
+        CHECK(holds(found.costs[CHAIN4].cycles, 1.02));
+    }
+}
+
 static void fifth_fast(struct sample *sample, struct gauge_reading *reading, size_t at) {
     (void)reading;
     sample->ns *= at % 5 ? 1 : 0.7;
@@ -186,6 +201,7 @@ int main(void) {
     check_quiet_runs();
     check_idle_levels();
     check_siblings();
+    check_zen_5();
     check_modes();
     check_sources();
     // Two runs of one loop over 32 MiB, a minute apart. They meet, which their scatter alone

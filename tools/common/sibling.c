@@ -7,6 +7,9 @@
 
 // Halfway between the empty loop's one cycle alone and its two on a shared core.
 static const double shared_loop_cycles = 1.5;
+// A core with a front end for each thread only shares its units, so there the loop slows by 4 to
+// 17%.
+static const double hindered_loop_cycles = 1.03;
 // Timings of an undisturbed gauge agree within 2%, even by a clock that ticks every 100 ns.
 static const double agreement = 1.02;
 // A sibling that is awake slows the window by more than 12%, but one that wakes for part of a
@@ -56,7 +59,17 @@ double sibling_idle_level(const struct sibling_sign *signs, size_t count, bool p
     numbers_sort(&windows);
     const double level = fastest_level(&windows, possible);
     numbers_free(&windows);
-    return level;
+    // A sibling that does the same all the time makes a level too, but the loop is slow at that
+    // one.
+    size_t at_level = 0, hindered = 0;
+    for (size_t i = 0; possible && i < count; i++) {
+        if (signs[i].loop_cycles < shared_loop_cycles &&
+            sibling_was_idle(signs[i].window_cycles, level)) {
+            at_level++;
+            hindered += signs[i].loop_cycles > hindered_loop_cycles;
+        }
+    }
+    return 2 * hindered > at_level ? NAN : level;
 }
 
 bool sibling_was_idle(double window_cycles, double idle_level) {

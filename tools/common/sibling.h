@@ -8,9 +8,10 @@
 // - GAUGE_WINDOW slows when the reorder buffer is halved, even by a sibling that only waits for
 //   memory. On an Ice Lake it goes from 2.7 cycles an operation to anything from 3.2 to 6. Alone it
 //   takes the same time again and again, and that *idle level* is found from the run's own timings.
-// - GAUGE_LOOP takes one cycle an iteration alone, and two when the threads take turns to fetch.
+// - GAUGE_LOOP takes one cycle an iteration alone, two when the threads take turns to fetch, and a
+//   little over one when they only share the units, as on a Zen 5.
 //
-// A sibling that never rests leaves no idle level: the loop is never at full speed, or the window's
+// A sibling that never rests leaves no idle level: the loop is below full speed, or the window's
 // fastest timings scatter. Neither test needs to know which core this is.
 //
 //     const double level = sibling_idle_level(signs, count, sibling_possible());

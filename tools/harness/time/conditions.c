@@ -96,13 +96,26 @@ static double busy_round(const struct sample *sample, const struct gauge_reading
     return (double)busy / (double)(last - first + 1);
 }
 
+// The window touches no memory, so what scatter its quiet timings have is the clock's.
+static double scatter_of_clock(const struct timeline *timeline, size_t count) {
+    struct numbers windows = {0};
+    for (size_t i = 0; i < count; i++)
+        if (sibling_was_idle(timeline->signs[i].window_cycles, timeline->idle_level))
+            numbers_add(&windows, timeline->signs[i].window_cycles);
+    numbers_sort(&windows);
+    const double scatter = sorted_quantile(&windows, 0.5) / sorted_quantile(&windows, 0.1);
+    numbers_free(&windows);
+    return scatter;
+}
+
 struct conditions conditions_of(const struct recording *recording) {
     const struct gauge_readings *const readings = &recording->readings;
     const struct calibration calibration = compare_chains(readings);
     const struct timeline timeline = timeline_of(recording, calibration.multiply_cycles);
     struct conditions conditions = {.of = NEW(struct condition, recording->samples.count),
                                     .ghz = 1 / quantile(timeline.cycle_ns, readings->count, 0.5),
-                                    .mismatch = calibration.mismatch};
+                                    .mismatch = calibration.mismatch,
+                                    .clock_scatter = scatter_of_clock(&timeline, readings->count)};
     double busy_ns = 0, all_ns = 0, taken[LAB_MAX_VARIANTS] = {0};
     for (size_t i = 0; i < recording->samples.count; i++) {
         const struct sample *const sample = &recording->samples.items[i];

@@ -25,6 +25,9 @@ struct conditions {
     struct condition *of; // One for each sample.
     double ghz;
     double mismatch; // Between the two chains that time a cycle: 0.01 is 1%.
+    // The median over the 10th percentile that the clock alone gives samples; NAN with no quiet
+    // one.
+    double clock_scatter;
     // The part of the time for which the sibling was busy: in the run, and round each variant's
     // samples.
     double busy_share, busy_shares[LAB_MAX_VARIANTS];

@@ -19,9 +19,12 @@ static const double drift_allowance = 0.02, drifting_call_ns = 1e6;
 // Some luck is settled for a whole run: which physical pages the data gets, and so which of its
 // lines collide. That has moved loops in L1 by 4%. For large data, what other programs leave of L3
 // and of memory's bandwidth adds to it. A loop that minds any of this also scatters a little within
-// the run, so the allowance is 20 times the scatter that the clock's ticks do not explain, up to:
+// the run, so the allowance is 20 times the scatter that the clock does not explain, up to:
 static const double luck_allowance = 0.05, memory_luck_allowance = 0.15;
-static const double luck_per_scatter = 20, tick_scatter = 1.003;
+static const double luck_per_scatter = 20;
+// The clock's ticks explain this much. A core whose speed wanders explains what it does to a gauge,
+// and a quarter more, as that too is only an estimate.
+static const double tick_scatter = 1.003, wander_margin = 1.25;
 // How far apart the threads' cores are, which a host may change from run to run. That also moves
 // the time to hand them a call, by up to 2 microseconds.
 static const double threads_allowance = 0.15, handover_allowance_ns = 2000;
@@ -42,6 +45,7 @@ static const double unshared_luck = 0.4;
 // What is known of one variant's cost.
 struct appraisal {
     struct summary summary;
+    double scatter;  // Its samples', less the part that is the clock's and averages out.
     double own;      // Its allowances that another variant in the same run would not share.
     double luck;     // Those for luck and for handing over a call, which it would in part.
     double threads;  // That for where its threads ran.
@@ -97,11 +101,16 @@ static struct appraisal weigh(const struct recording *recording,
     free(timings.items);
     const double call_ns = summary.ns.value;
     struct appraisal appraisal = {.summary = summary};
+    // The clock's part shrinks with the root of the samples' number: to a tenth, with 900 of them.
+    const double clock = fmax(conditions->clock_scatter, 1);
+    appraisal.scatter = fmax(summary.cost.scatter / clock, 1) +
+                        (clock - 1) * fmin(3 / sqrt((double)summary.samples), 1);
     // A core can do some of a call's overhead beside the work, so taking it out may take too much.
     appraisal.own = (recording->empty_call_ns + recording->rounding_ns[variant]) / call_ns +
                     scarcity_allowance / (double)summary.samples +
                     (!counted && call_ns > drifting_call_ns ? drift_allowance : 0);
-    appraisal.luck = fmin(luck_per_scatter * fmax(summary.cost.scatter - tick_scatter, 0),
+    const double explained = fmax(tick_scatter, pow(conditions->clock_scatter, wander_margin));
+    appraisal.luck = fmin(luck_per_scatter * fmax(summary.cost.scatter - explained, 0),
                           recording->uses_memory ? memory_luck_allowance : luck_allowance);
     if (recording->threaded) {
         appraisal.luck += handover_allowance_ns / call_ns;
@@ -137,7 +146,7 @@ static struct interval cost_interval(const struct appraisal *appraisal, struct s
 
 // How far the stretches' own speedups lie from the run's: of eight, the second farthest. With
 // fewer than four pairs, or pairs that agree less well than the samples do, it is as if unpaired.
-static double paired_scatter(const struct summary *a, const struct summary *b) {
+static double paired_scatter(const struct summary *a, const struct summary *b, double unpaired) {
     double distances[STRETCHES];
     size_t pairs = 0;
     for (size_t i = 0; i < STRETCHES; i++) {
@@ -145,7 +154,6 @@ static double paired_scatter(const struct summary *a, const struct summary *b) {
         if (!isnan(ratio))
             distances[pairs++] = fmax(ratio, 1 / ratio);
     }
-    const double unpaired = a->cost.scatter * b->cost.scatter;
     return pairs < STRETCHES / 2 ? unpaired : fmin(quantile(distances, pairs, 6.0 / 7), unpaired);
 }
 
@@ -154,8 +162,9 @@ static struct interval speedup_interval(const struct appraisal *a, const struct 
     if (a == b)
         return (struct interval){value, value, value};
     const double luck = fmax(fabs(a->luck - b->luck), unshared_luck * fmax(a->luck, b->luck));
-    const double factor = 1 + hypot(paired_scatter(&a->summary, &b->summary) - 1, luck) +
-                          placement_allowance + hypot(a->own, b->own) + a->threads;
+    const double scatter = paired_scatter(&a->summary, &b->summary, a->scatter * b->scatter);
+    const double factor =
+        1 + hypot(scatter - 1, luck) + placement_allowance + hypot(a->own, b->own) + a->threads;
     return (struct interval){value, value / factor / uneven_slowing(a, b),
                              value * factor * uneven_slowing(b, a)};
 }

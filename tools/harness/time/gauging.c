@@ -26,7 +26,7 @@ static size_t operations_in(double ns, const struct stopwatch *stopwatch, enum g
 
 struct gauging gauging_start(void) {
     const struct stopwatch stopwatch = stopwatch_survey();
-    // There are a third as many multiplies as adds, and a sixth as many empty loops.
+    // There are a third as many multiplies as adds, and half as many empty loops.
     return (struct gauging){
         stopwatch,
         operations_in(stopwatch.sample_ns, &stopwatch, GAUGE_ADDS, (size_t)6 * GAUGE_BLOCK),
@@ -46,7 +46,7 @@ bool read_gauges(struct gauging *gauging, double call_ns, struct gauge_readings 
         if (calibrate) {
             reading.add_ns = gauge_time(stopwatch, GAUGE_ADDS, gauging->adds);
             reading.multiply_ns = gauge_time(stopwatch, GAUGE_MULTIPLIES, gauging->adds / 3);
-            reading.loop_ns = gauge_time(stopwatch, GAUGE_LOOP, gauging->adds / 6);
+            reading.loop_ns = gauge_time(stopwatch, GAUGE_LOOP, gauging->adds / 2);
             gauging->calibrated_at_ns = now_ns();
         }
         reading.window_ns = gauge_time(stopwatch, GAUGE_WINDOW, gauging->windows);
