@@ -77,19 +77,20 @@ load machines
     is "$(verdicts 10 4194304 "$timed" chase=18 ring_160k=14 ring_8k=4 yours=15)" "SSC S"
 }
 
-@test "the default sizes of labs 05, 07 and 10 follow L2" {
+@test "the default sizes of labs 05, 07 and 10 follow L2, and that of lab 03 follows L1" {
     cache=/sys/devices/system/cpu/cpu0/cache/index0
     sizes() {
-        system_file $cache/level 2
+        system_file $cache/level "${3-2}"
         system_file $cache/type Unified
         system_file $cache/size "$1"
         system_file $cache/coherency_line_size "$2"
         system_file $cache/ways_of_associativity 16
-        for lab in 05 07 10; do taskset -c 0 "bin/$lab" --help; done | tr -d '\n' |
+        for lab in ${4-05 07 10}; do taskset -c 0 "bin/$lab" --help; done | tr -d '\n' |
             grep -oE '\(default +[0-9]+' | tr -cd '0-9\n' | xargs
     }
     need taskset
     is "$(sizes 256K 64)" "2097152 32768 4194304"
     is "$(sizes 2048K 64)" "4194304 98304 4194304"
     is "$(sizes 16384K 128)" "16777216 262144 33554432"
+    is "$(sizes 32K 64 1 03) $(sizes 48K 64 1 03) $(sizes 128K 128 1 03)" "2048 4096 10240"
 }

@@ -110,12 +110,19 @@ static struct lab_shape shape(double n) {
     return (struct lab_shape){.elements = n, .a = n * sizeof(uint64_t)};
 }
 
+// Entering and leaving a loop costs up to 50 cycles, which a longer array spreads thinner. So it
+// takes as many 8 KiB as fit two thirds of L1.
+static size_t choose_size(void) {
+    return lab_cache(1).bytes * 2 / 3 / (8 << 10) * 1024;
+}
+
 const struct lab lab = {
     .element_bytes = sizeof(uint64_t),
     .title = "latency or throughput",
     .element = "one a[i]",
     .reading = "The number in a variant's name is how many chains share the elements.",
     .default_size = 2048, // 16 KiB: half of a small L1.
+    .choose_size = choose_size,
     .shape = shape,
     .sweep = {256, 8 << 20, "elements of 8 bytes"},
     .variants =
