@@ -10,9 +10,8 @@ static double value(const struct facts *facts, enum fact fact) {
     return figure.value;
 }
 
-// The values are Intel's, for Ice Lake.
-static void test_recorded_core(void) {
-    char *const text = fixture("probe-ice-lake.txt");
+static struct facts recorded_facts(const char *name) {
+    char *const text = fixture(name);
     struct curves curves = {0};
     for (char *at = text; *skip_spaces(at) && at[1];) {
         struct curve *const curve = &curves.of[strtol(at, &at, 10)];
@@ -23,14 +22,31 @@ static void test_recorded_core(void) {
                (struct curve_point){cells[0], {cells[1], cells[2], cells[3]}});
     }
     const struct facts facts = deduce_facts(&curves);
+    CHECK(!shows_sibling(&curves));
+    curves_free(&curves);
+    free(text);
+    return facts;
+}
+
+// The values are Intel's for Ice Lake, and AMD's for Zen 5.
+static void test_recorded_cores(void) {
+    struct facts facts = recorded_facts("probe-ice-lake.txt");
     CHECK(near(value(&facts, FACT_WIDTH), 5, 0.03) && near(value(&facts, FACT_WINDOW), 352, 0.03));
     CHECK(near(value(&facts, FACT_MULTIPLIES_PER_CYCLE), 1, 0.02));
     CHECK(value(&facts, FACT_L1_BYTES) == 48 << 10 && value(&facts, FACT_L1_WAYS) == 12);
     CHECK(near(value(&facts, FACT_L1_LATENCY), 5, 0.02) && value(&facts, FACT_LINE_BYTES) == 64);
     CHECK(facts.of[FACT_L2_BYTES].low <= 1280 << 10 && facts.of[FACT_L2_BYTES].high >= 1280 << 10);
-    CHECK(value(&facts, FACT_TLB_ENTRIES) == 64 && !shows_sibling(&curves));
-    curves_free(&curves);
-    free(text);
+    CHECK(value(&facts, FACT_TLB_ENTRIES) == 64);
+    facts = recorded_facts("probe-zen-5.txt");
+    CHECK(near(value(&facts, FACT_MULTIPLIES_PER_CYCLE), 3, 0.02));
+    CHECK(near(value(&facts, FACT_LOADS_PER_CYCLE), 4, 0.02));
+    CHECK(value(&facts, FACT_L1_BYTES) == 48 << 10 && value(&facts, FACT_L1_WAYS) == 12);
+    CHECK(near(value(&facts, FACT_L1_LATENCY), 4, 0.02) && value(&facts, FACT_TLB_ENTRIES) == 96);
+    CHECK(near(value(&facts, FACT_WINDOW), 448, 0.03));
+    CHECK(!drop_shrunken_l1(&facts, 48 << 10) && value(&facts, FACT_L1_WAYS) == 12);
+    facts = recorded_facts("probe-zen-5-shared-ways.txt");
+    CHECK(drop_shrunken_l1(&facts, 48 << 10) && isnan(value(&facts, FACT_L1_WAYS)));
+    CHECK(isnan(value(&facts, FACT_L1_BYTES)) && value(&facts, FACT_LINE_BYTES) == 64);
 }
 
 struct core {
@@ -164,7 +180,7 @@ static void test_file(void) {
 }
 
 int main(void) {
-    test_recorded_core();
+    test_recorded_cores();
     for (size_t i = 0; i < COUNT_OF(cores); i++) {
         test_mostly_shared(&cores[i]);
         test_always_shared(&cores[i]);

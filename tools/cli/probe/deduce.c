@@ -187,3 +187,10 @@ struct facts deduce_facts(const struct curves *curves) {
         facts.source[steps[i]] = SOURCE_CLOCK;
     return facts;
 }
+
+bool drop_shrunken_l1(struct facts *facts, double told_bytes) {
+    const bool shrunken = facts->of[FACT_L1_BYTES].value < told_bytes;
+    if (shrunken)
+        facts->of[FACT_L1_BYTES] = facts->of[FACT_L1_WAYS] = absent;
+    return shrunken;
+}

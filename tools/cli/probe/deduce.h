@@ -9,6 +9,10 @@
 // A fact whose curve is missing, or has no clear step, is absent.
 struct facts deduce_facts(const struct curves *curves);
 
+// For facts that were found beside a busy sibling, which may hold some of L1's ways. If L1 came out
+// smaller than the system says, leaves its size and ways out and returns true.
+bool drop_shrunken_l1(struct facts *facts, double told_bytes);
+
 // Whether the samples that passed for quiet were taken beside a busy sibling after all.
 bool shows_sibling(const struct curves *curves);
 

@@ -5,6 +5,7 @@
 #include "cli/probe/survey.h"
 #include "common/emulator.h"
 #include "common/files.h"
+#include "common/machine.h"
 #include "common/process.h"
 
 #include <errno.h>
@@ -18,6 +19,8 @@
 static struct probe measure_here(enum survey_scope scope) {
     struct survey survey = survey_core(scope);
     struct probe probe = {deduce_facts(&survey.curves), true, survey.disturbed};
+    if (survey.ways_shared)
+        probe.disturbed |= drop_shrunken_l1(&probe.facts, machine_cache(1).bytes);
     for (enum fact fact = 0; fact < FACT_COUNT && emulator_name(); fact++)
         probe.facts.source[fact] = SOURCE_EMULATED;
     const double page = (double)sysconf(_SC_PAGESIZE);

@@ -43,7 +43,7 @@ static struct gauges read_gauges(const struct surveyor *surveyor) {
 
 // An interrupt in the chain of adds would make the other gauges seem fast, so it is timed twice.
 static void add_sign(struct surveyor *surveyor, struct gauges gauges) {
-    const double loop_ns = gauge_time(&surveyor->stopwatch, GAUGE_LOOP, surveyor->adds),
+    const double loop_ns = gauge_time(&surveyor->stopwatch, GAUGE_LOOP, 4 * surveyor->adds),
                  again_ns = gauge_time(&surveyor->stopwatch, GAUGE_ADDS, 4 * surveyor->adds);
     if (fabs(again_ns / gauges.cycle_ns - 1) < 0.01)
         APPEND(struct sibling_sign, &surveyor->signs,
@@ -148,6 +148,19 @@ static size_t take_stock(struct surveyor *surveyor) {
     return fewest;
 }
 
+// Whether the rings that find L1's ways have only samples beside a busy sibling. On most cores
+// those will do, but a Zen 5's sibling can hold 2 ways of the 12.
+static bool ways_are_shared(const struct surveyor *surveyor) {
+    for (size_t i = 0; i < surveyor->all.count; i++) {
+        const struct size_samples *const series = &surveyor->all.items[i];
+        if (series->experiment >= EXPERIMENT_APART_4K &&
+            series->experiment <= EXPERIMENT_APART_64K &&
+            quiet_samples(series, surveyor->idle) < FEWEST_SAMPLES)
+            return true;
+    }
+    return false;
+}
+
 static struct surveyor surveyor_make(enum survey_scope scope) {
     struct surveyor surveyor = {.stopwatch = stopwatch_survey(), .idle = NAN};
     if (scope == SURVEY_ALL)
@@ -196,16 +209,18 @@ struct survey survey_core(enum survey_scope scope) {
         take_turns(&surveyor, now_ns() + turn_ns);
         fewest = take_stock(&surveyor);
         // A third of the way through the time, enough will do.
-        if (fewest >= (now_ns() - start < most_ns / 3 ? AMPLE_SAMPLES : FEWEST_SAMPLES))
+        if (fewest >= (now_ns() - start < most_ns / 3 ? AMPLE_SAMPLES : FEWEST_SAMPLES) &&
+            !ways_are_shared(&surveyor))
             break;
     }
-    struct survey survey = {curves_of(&surveyor.all, surveyor.idle), fewest < FEWEST_SAMPLES};
+    struct survey survey = {curves_of(&surveyor.all, surveyor.idle), fewest < FEWEST_SAMPLES,
+                            ways_are_shared(&surveyor)};
     // An idle level that was met too seldom even to fill the windows' curves may have been chance.
     const bool rare = scope == SURVEY_ALL && survey.disturbed &&
                       survey.curves.of[EXPERIMENT_MIXED_WINDOW].count == 0;
     if (rare || shows_sibling(&survey.curves)) {
         curves_free(&survey.curves);
-        survey = (struct survey){curves_of(&surveyor.all, NAN), true};
+        survey = (struct survey){curves_of(&surveyor.all, NAN), true, true};
     }
     all_series_free(&surveyor.all);
     free(surveyor.signs.items);

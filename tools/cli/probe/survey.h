@@ -11,7 +11,8 @@ enum survey_scope {
 
 struct survey {
     struct curves curves;
-    bool disturbed; // Some curves are missing or cut short, as the core was shared.
+    bool disturbed;   // Some curves are missing or cut short, as the core was shared.
+    bool ways_shared; // L1's ways were tried only beside a busy sibling.
 };
 
 // Moves this process from CPU to CPU and leaves memory mapped, so call it in a child.
