@@ -64,33 +64,3 @@ void multiply_rest(struct block block, size_t rows, size_t width, size_t sliver)
         rows -= taken;
     }
 }
-
-// Padding so few columns would leave most lanes idle. So they are turned on their side, and each
-// entry of c is a dot product along k. A row's last vector overlaps the one before it, so as not to
-// pass the row's end, and meets zeros in the lanes that were counted already.
-void multiply_thin(const struct lab_data *data) {
-    const size_t n = data->n, count = n % LANES, whole = n - count;
-    const float *const a = data->a.f32, *const b = data->b.f32;
-    float *const c = data->out.f32;
-    _Alignas(64) float columns[THIN][MOST_SMALL + LANES];
-    EACH_OF (j, THIN)
-        store(&columns[j][whole], (floats){0});
-    for (size_t k = 0; k < n; k++) {
-        const size_t place = k < whole ? k : k + LANES - count;
-        EACH_OF (j, THIN) // The last THIN columns of b, of which the last `count` are wanted.
-            columns[j][place] = b[(k + 1) * n - THIN + j];
-    }
-    for (size_t i = 0; i < n; i++) {
-        floats sums[THIN];
-        EACH_OF (j, THIN)
-            sums[j] = load(&a[(i + 1) * n - LANES]) * load(&columns[j][whole]);
-        for (size_t k = 0; k < whole; k += LANES) {
-            const floats along = kept(load(&a[i * n + k]));
-            EACH_OF (j, THIN)
-                sums[j] += along * load(&columns[j][k]);
-        }
-        EACH_OF (j, THIN)
-            if (j + count >= THIN)
-                c[(i + 1) * n - THIN + j] += sum_of_lanes(sums[j]);
-    }
-}

@@ -8,7 +8,7 @@
 # shellcheck source=tests/bench/helpers.bash
 . tests/bench/helpers.bash
 
-unset OPENBLAS_CORETYPE BLIS_ARCH_TYPE
+unset OPENBLAS_CORETYPE OPENBLAS_L2_SIZE BLIS_ARCH_TYPE
 sizes=(64 100 128 256 300 512 1000 1024 1500 2048)
 IFS=: read -ra openblas <<<"$(printf '%s:' /usr/lib/*/openblas-*/libopenblas.so.0)${OPENBLAS-}"
 IFS=: read -ra blis <<<"$(printf '%s:' /usr/lib/*/blis-*/libblis.so.4)${BLIS-}"
