@@ -19,7 +19,7 @@ done
 judged() {
     from_reports 'name && !first { first = $2 }
         name ~ / ns$/ { ns = name " " value " " low " " high }
-        name ~ / cycles$/ { print ns, disturbed, flagged = disturbed || high > 1.08 * value }
+        name ~ / cycles$/ { print ns, disturbed, (flagged = disturbed || high > 1.08 * value) }
         name ~ / cycles$/ || name ~ "^" first "/" { print name, value, low, high, disturbed, flagged }' "$kept/$1".* |
         sort -k1,2 -k3,3g >"$work/figures"
     awk '{ key = $1 " " $2 }
