@@ -67,6 +67,10 @@ setup() {
     run -1 tools/lab check 03
     has "$output" "claim inconclusive One chain of adds" "exercise inconclusive" "too noisy"
     lacks "$output" contradicted
+    # No neighbour makes a loop cost 2.6 times its limit.
+    replay 'disturbed chain4=0.2 yours=2.95'
+    run -1 tools/lab check 03
+    has "$output" "exercise not yet"
     replay 'add4=0.95 yours=2.2' yours=1.1
     run -0 tools/lab check 03
     lacks "$output" contradicted

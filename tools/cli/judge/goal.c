@@ -16,6 +16,8 @@
 
 // A busy neighbour on the core commonly makes a loop that fills the ports this many times slower.
 #define NOISE_SLOWS_BY 1.5
+// In 99 recorded runs of 100 it was under 2.2 times.
+#define NOISE_NEVER_SLOWS_BY 2.5
 // A disturbed run must show this many times the speedup that is asked for.
 #define NOISE_MARGIN 1.25
 // Where a count cannot be had, and the goal gives no variant to match, this much in time will do.
@@ -108,7 +110,8 @@ static struct ruling judge_race(struct race race, struct observed seen) {
         ruling.firm |= trusted && gains && !(room.low < 1);
     } else {
         // Noise slows every variant, and has not been seen to hide two thirds of a gain.
-        const bool far_short = from - yours < (from - limit) / 3;
+        const bool far_short =
+            from - yours < (from - limit) / 3 || yours > NOISE_NEVER_SLOWS_BY * limit;
         if (trusted || far_short)
             ruling.verdict = VERDICT_CONTRADICTED;
         ruling.firm |= trusted && far_short && room.high < 1;
