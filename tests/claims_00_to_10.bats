@@ -44,7 +44,8 @@ load machines
     zen5
     is "$(verdicts 05 262144 "$timed" random=2.9 sequential=2.4)" "----- -"
     is "$(verdicts 07 8192 "$timed" aos=1.51 soa=1)" "--- -"
-    is "$(verdicts 05 2097152 "$timed" random=2.9 sequential=2.4)" "C---- -"
+    is "$(verdicts 05 2097152 "$timed" random=3.5 sequential=2.4)" "----- -"
+    is "$(verdicts 05 8388608 "$timed" random=3.5 sequential=2.4)" "C---- -"
     is "$(verdicts 07 49152 "$timed" aos=1.51 soa=1)" "C-- -"
 }
 
@@ -77,7 +78,7 @@ load machines
     is "$(verdicts 10 4194304 "$timed" chase=18 ring_160k=14 ring_8k=4 yours=15)" "SSC S"
 }
 
-@test "the default sizes of labs 05, 07 and 10 follow L2, and that of lab 03 follows L1" {
+@test "the default sizes of labs 05, 07 and 10 follow the caches, as does that of lab 03" {
     cache=/sys/devices/system/cpu/cpu0/cache/index0
     sizes() {
         system_file $cache/level "${3-2}"
@@ -90,7 +91,8 @@ load machines
     }
     need taskset
     is "$(sizes 256K 64)" "2097152 32768 4194304"
-    is "$(sizes 2048K 64)" "4194304 98304 4194304"
+    is "$(sizes 2048K 64)" "8388608 98304 4194304"
     is "$(sizes 16384K 128)" "16777216 262144 33554432"
     is "$(sizes 32K 64 1 03) $(sizes 48K 64 1 03) $(sizes 128K 128 1 03)" "2048 4096 10240"
+    is "$(sizes 32768K 64 3 05)" 8388608
 }

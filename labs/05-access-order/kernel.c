@@ -73,9 +73,11 @@ static struct lab_shape shape(double n) {
     return (struct lab_shape){.elements = n, .a = n * sizeof(uint32_t)};
 }
 
-// An array 8 times the size of L2, but from 8 to 64 MiB. The published size is `bin/05 262144`.
+// An array as large as L3 and at least 16 times L2, but from 8 to 64 MiB: a fast L3 answers so many
+// loads at once that `random` hardly waits. The published size is `bin/05 262144`.
 static size_t choose_size(void) {
-    const size_t ints = 8 * lab_cache(2).bytes / sizeof(uint32_t);
+    const size_t past_l2 = 16 * lab_cache(2).bytes, l3 = lab_cache(3).bytes;
+    const size_t ints = (l3 > past_l2 ? l3 : past_l2) / sizeof(uint32_t);
     return ints < 2 << 20 ? 0 : ints < 16 << 20 ? ints : 16 << 20;
 }
 
