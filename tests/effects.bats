@@ -142,8 +142,9 @@ static int said[2]; if (data->n == 1001 && !said[data->thread]++) printf("thread
     two_cpus
     enter_copy
     predict 18
-    run -1 taskset -c "$first" tools/lab check 18
-    has "$output" "claim not measurable here Two counters" "only one CPU" "exercise done"
+    run -1 taskset -c "$first" tools/lab check 18 --challenge
+    has "$output" "claim not measurable here Two counters" "only one CPU" "exercise done" \
+        "challenge done there is nothing to judge here"
     sed 's/return result;/return result + me;/' "$ROOT"/labs/18-*/exercise.c >labs/18-false-sharing/exercise.c
     run -1 taskset -c "$first" tools/lab check 18
     has "$output" "exercise wrong"

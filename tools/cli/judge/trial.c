@@ -62,7 +62,9 @@ static struct attempt attempt(const struct hearing *hearing, const struct lab_fo
     struct attempt made = {.run = course_run_task(lab, task, hearing->arguments)};
     const struct run_report *const report = &made.run.report;
     made.fault = run_report_fault(report, "yours");
-    if (!made.fault && (!made.run.succeeded || report->results.count == 0)) {
+    const bool all_left_out =
+        report->omissions.count > 0 && report->omissions.count == report->lab.variants.count;
+    if (!made.fault && !all_left_out && (!made.run.succeeded || report->results.count == 0)) {
         fputs(made.run.messages, stderr);
         fail(STATUS_FAILED, "lab %s did not run to its end; mend the error above", lab->number);
     }
