@@ -146,8 +146,9 @@ static int said[2]; if (data->n == 1001 && !said[data->thread]++) printf("thread
     has "$output" "claim not measurable here Two counters" "only one CPU" "exercise done" \
         "challenge done there is nothing to judge here"
     sed 's/return result;/return result + me;/' "$ROOT"/labs/18-*/exercise.c >labs/18-false-sharing/exercise.c
-    run -1 taskset -c "$first" tools/lab check 18
-    has "$output" "exercise wrong"
+    sed 's/loudness\[channel\]/loudness[0]/' "$ROOT"/labs/18-*/challenge.c >labs/18-false-sharing/challenge.c
+    run -1 taskset -c "$first" tools/lab check 18 --challenge
+    has "$output" "exercise wrong" "challenge wrong"
 }
 
 @test "on two threads of one core lab 18 is not measurable" {

@@ -180,7 +180,8 @@ static size_t find_culprit(const struct job *job, struct fault *fault) {
 struct outcome supervise(const struct job *job) {
     signal(SIGCHLD, SIG_DFL); // An inherited SIG_IGN would discard the child's status.
     struct outcome outcome = {0};
-    for (struct job sound = *job; job_has_variants(&sound);) {
+    for (struct job sound = *job; count_variants(&sound) > 0;) {
+        sound.untimed |= !job_has_variants(&sound);
         struct fault fault = attempt(&sound);
         if (fault.kind == FAULT_NONE) {
             outcome.harvest = board->harvest;
