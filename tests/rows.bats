@@ -71,7 +71,6 @@ END
     refuses 1 "cannot read nowhere" bin/30 --file nowhere --print
     refuses 1 "cannot read labs" bin/30 --file labs --print
     refuses 2 "no step 'fast'" bin/30 --print --step fast
-    refuses 2 "give it without --csv, --variant" bin/30 --print --variant plain
 }
 
 @test "the variants can be measured on a file" {

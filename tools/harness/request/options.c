@@ -153,10 +153,9 @@ void read_options(char *const *arguments, struct options *options) {
              size, workload_largest_size() ? workload_largest_size() : default_size());
 
     hooks_start(request);
-    if (request->command &&
-        (options->action != ACTION_MEASURE || options->csv || job_has_variants(job)))
+    if (request->command && (options->action != ACTION_MEASURE || options->csv))
         fail(STATUS_USAGE, "that flag is a command of this lab's own; give it without --csv, "
-                           "--variant, --sweep, --verify, --apart and --debug");
+                           "--sweep, --verify, --apart and --debug");
     options->action = request->command ? ACTION_OWN_COMMAND : options->action;
     job->n = request->n;
     job->seed = request->seed;
