@@ -84,14 +84,25 @@ static double run_first_stage(struct sampler *sampler, struct search *search) {
     }
 }
 
+// A bit for each variant that a sibling has left too few samples. A dozen give a value, but its
+// interval is then too wide to show a difference of 2%.
+static unsigned wanting_samples(const struct sampler *sampler, const struct measurement *found) {
+    enum { AMPLE_SAMPLES = 48, ONE_IN = 8 };
+    unsigned wanting = 0;
+    for (size_t i = 0; i < LAB_MAX_VARIANTS; i++) {
+        const size_t used = found->costs[i].samples;
+        const bool scarce = used < AMPLE_SAMPLES && used * ONE_IN < sampler->schedules[i].samples;
+        wanting |= (unsigned)(found->costs[i].crowded || (used > 0 && scarce)) << i;
+    }
+    return wanting;
+}
+
 static struct measurement run_extra_stages(struct sampler *sampler, struct search *search) {
     struct stage stage = sampler->job->brief ? brief_extra_stage : full_extra_stage;
     struct recording *const recording = &sampler->recording;
     struct measurement found = estimate(recording);
-    while (found.core_shared && now_ns() + stage.length_ns < search->deadline_ns) {
-        stage.only = 0;
-        for (size_t i = 0; i < LAB_MAX_VARIANTS; i++)
-            stage.only |= (unsigned)found.costs[i].crowded << i;
+    while ((stage.only = wanting_samples(sampler, &found)) &&
+           now_ns() + stage.length_ns < search->deadline_ns) {
         move_on(search);
         const size_t readings = recording->readings.count, samples = recording->samples.count;
         const double cpu_share = sampler_run(sampler, stage);
