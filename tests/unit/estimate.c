@@ -139,6 +139,11 @@ static void check_siblings(void) {
     CHECK(holds(found.speedups[0][1], alone.speedups[0][1].value));
 }
 
+static void spare_loop(struct sample *sample, struct gauge_reading *reading, size_t at) {
+    (void)sample, (void)at;
+    reading->loop_ns = reading->multiply_ns / 3;
+}
+
 // Its clock wanders by 0.6%, and its sibling slows the empty loop by only 4 to 17%.
 static void check_zen_5(void) {
     struct measurement found = replay("zen-5-chains-quiet", NULL);
@@ -152,6 +157,8 @@ static void check_zen_5(void) {
         CHECK(found.core_shared && found.costs[CHAIN4].cycles.value > 1.06);
         CHECK(holds(found.costs[CHAIN4].cycles, 1.02));
     }
+    // This one slowed the chain of adds by 7%, which is sign enough.
+    CHECK(replay("zen-5-chains-steady", spare_loop).core_shared);
 }
 
 static void fifth_fast(struct sample *sample, struct gauge_reading *reading, size_t at) {

@@ -111,7 +111,11 @@ static double scatter_of_clock(const struct timeline *timeline, size_t count) {
 struct conditions conditions_of(const struct recording *recording) {
     const struct gauge_readings *const readings = &recording->readings;
     const struct calibration calibration = compare_chains(readings);
-    const struct timeline timeline = timeline_of(recording, calibration.multiply_cycles);
+    struct timeline timeline = timeline_of(recording, calibration.multiply_cycles);
+    // A sibling that slows even the chains all the time also spoils the cycle that the gauges are
+    // in.
+    if (recording->may_have_sibling && calibration.mismatch > MISMATCH_DOUBTFUL)
+        timeline.idle_level = NAN;
     struct conditions conditions = {.of = NEW(struct condition, recording->samples.count),
                                     .ghz = 1 / quantile(timeline.cycle_ns, readings->count, 0.5),
                                     .mismatch = calibration.mismatch,
