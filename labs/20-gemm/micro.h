@@ -1,4 +1,4 @@
-// The tuned micro-kernel, for tuned.c, rest.c and thin.c.
+// The tuned micro-kernel, for tuned.c and rest.c, and what they share with thin.c.
 #ifndef MICRO_H
 #define MICRO_H
 

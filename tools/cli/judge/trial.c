@@ -64,7 +64,7 @@ static struct attempt attempt(const struct hearing *hearing, const struct lab_fo
     made.fault = run_report_fault(report, "yours");
     const bool all_left_out =
         report->omissions.count > 0 && report->omissions.count == report->lab.variants.count;
-    if (!made.fault && !all_left_out && (!made.run.succeeded || report->results.count == 0)) {
+    if (!made.fault && (!made.run.succeeded || (report->results.count == 0 && !all_left_out))) {
         fputs(made.run.messages, stderr);
         fail(STATUS_FAILED, "lab %s did not run to its end; mend the error above", lab->number);
     }

@@ -23,7 +23,7 @@ size_t quiet_samples(const struct size_samples *series, double idle) {
 }
 
 // A chain waits for itself whatever the sibling does. A ring of a dozen lines is back at each line
-// within 100 cycles, too soon for the sibling to evict it.
+// within 100 cycles, too soon for most siblings to evict it. survey.c allows for the rest.
 bool bears_sharing(enum experiment experiment) {
     return experiment == EXPERIMENT_MULTIPLY_CHAIN || experiment == EXPERIMENT_MEMORY ||
            (experiment >= EXPERIMENT_APART_4K && experiment <= EXPERIMENT_MOVED_256);

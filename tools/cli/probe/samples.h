@@ -26,7 +26,7 @@ void all_series_free(struct all_series *all);
 // `idle` is the idle level, or NAN when the sibling was never seen to rest.
 size_t quiet_samples(const struct size_samples *series, double idle);
 
-// Whether a busy sibling leaves the experiment's reading as it is.
+// Whether the experiment can be read beside a busy sibling, when it has no quiet samples.
 bool bears_sharing(enum experiment experiment);
 
 // An experiment that does not bear sharing has no curve unless each of its sizes has so many quiet

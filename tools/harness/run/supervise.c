@@ -94,7 +94,8 @@ static void watch(const struct job *job, pid_t child, int lifeline) {
 }
 
 // Runs one child. The fault is FAULT_NONE if it finished, and the board says where it was if not.
-static struct fault attempt(const struct job *job) {
+static struct fault attempt(struct job job) {
+    job.untimed |= !job_has_variants(&job); // Those that are left are only checked.
     board_share();
     fflush(NULL);
     const pid_t parent = getpid();
@@ -104,10 +105,10 @@ static struct fault attempt(const struct job *job) {
         fail(STATUS_FAILED, "cannot start a process: %s; close other programs", strerror(errno));
     if (child == 0) {
         fcntl(lifeline[1], F_SETFD, FD_CLOEXEC);
-        become_child(job, parent);
+        become_child(&job, parent);
     }
     close(lifeline[1]);
-    watch(job, child, lifeline[0]);
+    watch(&job, child, lifeline[0]);
     progress_clear();
     close(lifeline[0]);
     int status = 0;
@@ -159,17 +160,14 @@ static size_t find_culprit(const struct job *job, struct fault *fault) {
     const size_t running = board->activity == IN_VARIANT ? board->variant : LAB_MAX_VARIANTS;
     if (fault->kind != FAULT_CRASHED || !board->variant_has_run || fault->signal == SIGKILL)
         return running;
-    if (running < LAB_MAX_VARIANTS) {
-        const struct job alone = job_of_one(job, running);
-        if (count_variants(job) == 1 || attempt(&alone).kind != FAULT_NONE)
-            return running;
-    }
+    if (running < LAB_MAX_VARIANTS &&
+        (count_variants(job) == 1 || attempt(job_of_one(job, running)).kind != FAULT_NONE))
+        return running;
     for (size_t i = LAB_MAX_VARIANTS; i-- > 0;) {
         struct job without = *job;
         without.chosen[i] = without.only_checked[i] = false;
-        without.untimed |= !job_has_variants(&without);
         if (i != running && count_variants(&without) < count_variants(job) &&
-            attempt(&without).kind == FAULT_NONE) {
+            attempt(without).kind == FAULT_NONE) {
             fault->kind = FAULT_DAMAGED;
             return i;
         }
@@ -181,8 +179,7 @@ struct outcome supervise(const struct job *job) {
     signal(SIGCHLD, SIG_DFL); // An inherited SIG_IGN would discard the child's status.
     struct outcome outcome = {0};
     for (struct job sound = *job; count_variants(&sound) > 0;) {
-        sound.untimed |= !job_has_variants(&sound);
-        struct fault fault = attempt(&sound);
+        struct fault fault = attempt(sound);
         if (fault.kind == FAULT_NONE) {
             outcome.harvest = board->harvest;
             break;
