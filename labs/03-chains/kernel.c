@@ -35,6 +35,7 @@ LAB_KERNEL static uint64_t chain4(const struct lab_data *data) {
         x1 = x1 * K + a[i + 1];
         x2 = x2 * K + a[i + 2];
         x3 = x3 * K + a[i + 3];
+        LAB_KEEP(x3); // Adds no instruction, but keeps those of the loop in this order.
     }
     for (size_t i = whole; i < data->n; i++)
         x0 = x0 * K + a[i];
@@ -111,9 +112,9 @@ static struct lab_shape shape(double n) {
 }
 
 // Entering and leaving a loop costs up to 50 cycles, which a longer array spreads thinner. So it
-// takes as many 8 KiB as fit two thirds of L1.
+// takes as many 8 KiB as fit five sixths of L1.
 static size_t choose_size(void) {
-    return lab_cache(1).bytes * 2 / 3 / (8 << 10) * 1024;
+    return lab_cache(1).bytes * 5 / 6 / (8 << 10) * 1024;
 }
 
 const struct lab lab = {
