@@ -90,9 +90,9 @@ load machines
             grep -oE '\(default +[0-9]+' | tr -cd '0-9\n' | xargs
     }
     need taskset
-    is "$(sizes 256K 64)" "2097152 32768 4194304"
+    is "$(sizes 256K 64)" "2097152 32768 2097152"
     is "$(sizes 2048K 64)" "8388608 98304 4194304"
     is "$(sizes 16384K 128)" "16777216 262144 33554432"
-    is "$(sizes 32K 64 1 03) $(sizes 48K 64 1 03) $(sizes 128K 128 1 03)" "2048 4096 10240"
+    is "$(sizes 32K 64 1 03) $(sizes 48K 64 1 03) $(sizes 128K 128 1 03)" "3072 5120 13312"
     is "$(sizes 32768K 64 3 05)" 8388608
 }

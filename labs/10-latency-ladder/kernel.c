@@ -72,10 +72,11 @@ static struct lab_shape shape(double n) {
                               .touched = lines * LINE};
 }
 
-// Twice the size of L2, where that is more than the usual 4 MiB.
+// Twice the size of L2, and at least 2 MiB. The larger a ring, the longer its lap, and the more of
+// it other programs push out of L3 meanwhile.
 static size_t choose_size(void) {
-    const size_t bytes = 2 * lab_cache(2).bytes;
-    return bytes > 4 << 20 ? bytes : 0;
+    const size_t bytes = 2 * lab_cache(2).bytes, least = 2 << 20;
+    return bytes == 0 || bytes > least ? bytes : least;
 }
 
 const struct lab lab = {
