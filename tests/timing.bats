@@ -80,11 +80,11 @@ known_count() {
     "$BATS_TEST_TMPDIR/pmu" 0
 }
 
-@test "an undisturbed run names just the variants whose interval reaches over 8% up" {
+@test "an undisturbed run names just the variants whose interval reaches over 8% from the value" {
     for call in "bin/03 1" "bin/03 4096" "bin/07"; do
         # shellcheck disable=SC2086 # A command and its size.
         run -0 --separate-stderr $call --csv --no-counts
-        loose=$(awk -F, '$5 == "cycles" && $8 > 1.08 * $6 { printf "%s%s", (n++ ? ", " : ""), $2 }' <<<"$output")
+        loose=$(awk -F, '$5 == "cycles" && ($8 > 1.08 * $6 || $6 > 1.08 * $7) { printf "%s%s", (n++ ? ", " : ""), $2 }' <<<"$output")
         [[ $stderr != *disturbed:* ]] || loose=''
         is "$(tr -s '\n ' ' ' <<<"$stderr" | sed -n 's/.*may differ by up to [0-9]*% for \(.*\), so go by.*/\1/p')" "$loose"
     done

@@ -14,12 +14,12 @@ done
 # judged LAB: a line for each cost, and each speedup over the first variant, of each run. It has the
 # kind, and 1 or 0 for: the run was disturbed; its interval holds the median of three or more
 # undisturbed runs; its value is over 8% from that. Then come the interval's half-width, in percent,
-# and 1 if the run flags the value, which it does when disturbed or when the cycles may be 8% higher.
+# and 1 if the run flags the value, which it does when disturbed or when the cycles may be 8% off.
 # shellcheck disable=SC2016 # The programs are awk's.
 judged() {
     from_reports 'name && !first { first = $2 }
         name ~ / ns$/ { ns = name " " value " " low " " high }
-        name ~ / cycles$/ { print ns, disturbed, (flagged = disturbed || high > 1.08 * value) }
+        name ~ / cycles$/ { print ns, disturbed, (flagged = disturbed || high > 1.08 * value || value > 1.08 * low) }
         name ~ / cycles$/ || name ~ "^" first "/" { print name, value, low, high, disturbed, flagged }' "$kept/$1".* |
         sort -k1,2 -k3,3g >"$work/figures"
     awk '{ key = $1 " " $2 }
@@ -43,6 +43,7 @@ for lab in $labs; do
     [ -z "$(rows '$1 == "speedup"' 3)" ] ||
         target "the same of speedups, %" "$(rows '$1 == "speedup"' 3 | percent)" 95 100
     target "undisturbed costs that are over 8% off, %" "$(rows '$1 != "speedup" && !$2' 4 | percent)" 0 0.5
-    figure "costs that no note flags, and are over 8% off" "$(rows '$1 != "speedup" && !$6 && $4' 4 | grep -c . || :) of $(rows '$1 != "speedup" && !$6' 4 | grep -c . || :)"
+    [ -z "$(rows '$1 != "speedup" && !$6' 4)" ] ||
+        target "the same of the $(rows '$1 != "speedup" && !$6' 4 | grep -c .) that no note flags" "$(rows '$1 != "speedup" && !$6' 4 | percent)" 0 0.5
     figure "the median half-width in cycles, %" "$(rows '$1 == "cycles" && !$2' 5 | quantile 0.5)"
 done

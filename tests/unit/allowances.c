@@ -92,15 +92,15 @@ static void check_costs(void) {
     CHECK(reaches(cycles_of((struct made_up){.call_ns = 400, .samples = 200, .rounding_ns = 40}),
                   0.1, 0.12));
 
-    // A loop that scatters may have been lucky, and far more so on large data. A steady one was
-    // not.
+    // A loop that scatters may have been lucky, and far more so on large data. There, so may a
+    // steady one.
     found = measured(
         (struct made_up){.call_ns = 8000, .samples = 200, .jitter = 0.01, .uses_memory = true});
-    CHECK(reaches(found.costs[0].cycles, 0.12, 0.2) && reaches(found.speedups[0][1], 0.04, 0.1));
+    CHECK(reaches(found.costs[0].cycles, 0.17, 0.22) && reaches(found.speedups[0][1], 0.04, 0.1));
     CHECK(reaches(cycles_of((struct made_up){.call_ns = 8000, .samples = 200, .jitter = 0.01}),
                   0.05, 0.07));
     CHECK(reaches(cycles_of((struct made_up){.call_ns = 8000, .samples = 200, .uses_memory = true}),
-                  0, 0.01));
+                  0.05, 0.06));
 
     // Threads get other cores, and a short call shows the time to hand it over.
     CHECK(reaches(cycles_of((struct made_up){.call_ns = 5e5, .samples = 200, .threaded = true}),

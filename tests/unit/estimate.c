@@ -14,17 +14,22 @@ static bool holds(struct interval interval, double value) {
 // before it.
 typedef void change(struct sample *sample, struct gauge_reading *reading, size_t at);
 
-static struct measurement replay(const char *name, change *apply) {
+static struct recording recorded(const char *name) {
     char *const path = format_string("samples/%s.txt", name), *const text = fixture(path);
-    struct recording recording = recording_from(text);
+    const struct recording recording = recording_from(text);
+    free(text);
+    free(path);
+    return recording;
+}
+
+static struct measurement replay(const char *name, change *apply) {
+    struct recording recording = recorded(name);
     for (size_t i = 0; apply && i < recording.samples.count; i++) {
         struct sample *const sample = &recording.samples.items[i];
         apply(sample, &recording.readings.items[sample->reading], i);
     }
     const struct measurement found = estimate(&recording);
     recording_free(&recording);
-    free(text);
-    free(path);
     return found;
 }
 
@@ -181,9 +186,30 @@ static void check_modes(void) {
     CHECK(near(cost.cycles.value, 4, 0.005) && near(cost.other_mode, 0.7, 0.01));
     cost = quiet_with(fifth_slow).costs[CHAIN1];
     CHECK(near(cost.cycles.value, 4, 0.005) && near(cost.other_mode, 1.5, 0.01));
+    CHECK(cost.cycles.high < 4.1); // A mode that never lasts would not be a rerun's either.
     const struct measurement found = quiet_with(smear);
     CHECK(found.unsteady && isnan(found.costs[CHAIN1].other_mode));
     CHECK(holds(found.costs[CHAIN1].cycles, 4));
+}
+
+// Each value that must be held is the median of the undisturbed among 20 such runs.
+static void check_luck(void) {
+    // One variant took 1.0 or 1.5 cycles, for whole turns. In this run it was mostly 1.5.
+    struct measurement found = replay("zen-5-two-speeds", NULL);
+    const struct interval cycles = found.costs[1].cycles;
+    CHECK(near(cycles.value, 1.5, 0.01) && holds(cycles, 1.006) && cycles.high < 1.6);
+    CHECK(holds(found.speedups[2][1], 1.57) && holds(found.speedups[1][2], 1 / 1.57));
+
+    // Two runs of a loop over L3 that are 7% apart, though the samples of each agree within 1%.
+    CHECK(holds(replay("zen-5-l3-fast", NULL).costs[0].cycles, 2.64));
+    CHECK(holds(replay("zen-5-l3-slow", NULL).costs[0].cycles, 2.64));
+
+    struct recording recording = recorded("ice-lake-chains-quiet");
+    recording.predictor_luck[SPLIT] = 0.1;
+    found = estimate(&recording);
+    recording_free(&recording);
+    CHECK(holds(found.costs[SPLIT].cycles, 4.39) && !holds(found.costs[CHAIN1].cycles, 4.1));
+    CHECK(holds(found.speedups[CHAIN1][SPLIT], 1.1) && found.speedups[CHAIN1][CHAIN4].high < 4.1);
 }
 
 static void emulate(struct sample *sample, struct gauge_reading *reading, size_t at) {
@@ -210,6 +236,7 @@ int main(void) {
     check_siblings();
     check_zen_5();
     check_modes();
+    check_luck();
     check_sources();
     // Two runs of one loop over 32 MiB, a minute apart. They meet, which their scatter alone
     // denies.

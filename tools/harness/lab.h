@@ -86,6 +86,10 @@ struct lab_variant {
     double bytes;             // Moved for one element. Results then have GB/s.
     struct lab_work roofline; // Places the variant on the roofline plots of later labs.
     bool is_peak;             // The others' GFLOPS are also given as shares of this one's.
+    // A loop of calls or learnt branches can keep one of several speeds for a whole run, so that no
+    // run sees the others. If reruns differ by 10% for that, 0.1 here widens its intervals to
+    // match.
+    double predictor_luck;
 
     // Special cases of cannot_run.
     bool (*runs_here)(void);    // False on a CPU that lacks its instructions.

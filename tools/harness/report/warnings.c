@@ -97,30 +97,38 @@ void report_machine(const struct measurement *found) {
                                                      : "the intervals are wider by that much");
 }
 
+static const char *why_loose(const struct measurement *found, bool on_predictor) {
+    if (found->medians)
+        return "Threads do not get the same cores each time.";
+    if (found->uses_memory)
+        return "This run reaches past L2, into the caches and memory that it shares with all other "
+               "programs, and their speed changes by the second.";
+    if (on_predictor)
+        return "A loop of calls or branches can settle at one of several speeds for a whole run.";
+    return "The samples are few, short or scattered.";
+}
+
 // A student reads the digits before the interval. A run that nothing disturbed can still be 20% off
 // the next one, when its cost is set by what it shares with the rest of the machine.
 static void report_loose_values(const struct measurement *found) {
     struct strings loose = {0};
     double widest = 0;
+    bool on_predictor = false;
     for (size_t i = 0; i < variant_count(); i++) {
         const struct cost *const cost = &found->costs[i];
         const struct interval figure = isnan(cost->cycles.value) ? cost->ns : cost->cycles;
-        const double reach = figure.high / figure.value - 1;
+        const double reach = fmax(figure.high / figure.value, figure.value / figure.low) - 1;
         if (cost->samples > 0 && reach > MOST_UNSAID_ERROR) {
             strings_add(&loose, lab.variants[i].name);
             widest = fmax(widest, reach);
+            on_predictor |= lab.variants[i].predictor_luck > MOST_UNSAID_ERROR;
         }
     }
     char *const names = strings_join(&loose, ", ");
     if (loose.count > 0)
         print_paragraph(stderr, "note: ",
                         "a rerun may differ by up to %.0f%% for %s, so go by the intervals. %s",
-                        100 * widest, names,
-                        found->medians ? "Threads do not get the same cores each time."
-                        : found->uses_memory
-                            ? "This run reaches past L2, into the caches and memory that it shares "
-                              "with all other programs, and their speed changes by the second."
-                            : "The samples are few, short or scattered.");
+                        100 * widest, names, why_loose(found, on_predictor));
     free(names);
     strings_free(&loose);
 }

@@ -17,11 +17,13 @@ static const double clock_allowance = 0.03;
 // The cycle is timed only after a call. Inside one of over a millisecond the clock may have moved.
 static const double drift_allowance = 0.02, drifting_call_ns = 1e6;
 // Some luck is settled for a whole run: which physical pages the data gets, and so which of its
-// lines collide. That has moved loops in L1 by 4%. For large data, what other programs leave of L3
+// lines collide. That has moved loops in L1 by 6%. For large data, what other programs leave of L3
 // and of memory's bandwidth adds to it. A loop that minds any of this also scatters a little within
 // the run, so the allowance is 20 times the scatter that the clock does not explain, up to:
-static const double luck_allowance = 0.05, memory_luck_allowance = 0.15;
+static const double luck_allowance = 0.06, memory_luck_allowance = 0.2;
 static const double luck_per_scatter = 20;
+// Beyond L2, even runs whose own samples agree within 1% differ by this much, so it is added.
+static const double least_memory_luck = 0.05;
 // The clock's ticks explain this much. A core whose speed wanders explains what it does to a gauge,
 // and a quarter more, as that too is only an estimate.
 static const double tick_scatter = 1.003, wander_margin = 1.25;
@@ -45,10 +47,12 @@ static const double unshared_luck = 0.4;
 // What is known of one variant's cost.
 struct appraisal {
     struct summary summary;
-    double scatter;  // Its samples', less the part that is the clock's and averages out.
-    double own;      // Its allowances that another variant in the same run would not share.
-    double luck;     // Those for luck and for handing over a call, which it would in part.
-    double threads;  // That for where its threads ran.
+    double scatter;        // Its samples', less the part that is the clock's and averages out.
+    double own;            // Its allowances that another variant in the same run would not share.
+    double luck;           // Those for luck and for handing over a call, which it would in part.
+    double predictor;      // That for the branch predictor's state, which it would not.
+    double faster, slower; // The factor to a second mode that lasts, on its side; else 1.
+    double threads;        // That for where its threads ran.
     double exposure; // The part of its samples' time for which the sibling may have been busy.
 };
 
@@ -94,13 +98,24 @@ static struct timings timings_of(const struct recording *recording,
     return timings;
 }
 
+static double luck_of(double scatter, double clock_scatter, bool uses_memory) {
+    const double explained = fmax(tick_scatter, pow(clock_scatter, wander_margin));
+    const double shown = luck_per_scatter * fmax(scatter - explained, 0);
+    return uses_memory ? fmin(least_memory_luck + shown, memory_luck_allowance)
+                       : fmin(shown, luck_allowance);
+}
+
 static struct appraisal weigh(const struct recording *recording,
                               const struct conditions *conditions, bool counted, size_t variant) {
     const struct timings timings = timings_of(recording, conditions, counted, variant);
     const struct summary summary = summarise(timings, recording->threaded);
     free(timings.items);
     const double call_ns = summary.ns.value;
-    struct appraisal appraisal = {.summary = summary};
+    const double lasting = summary.other_lasts ? summary.other_mode : 1;
+    struct appraisal appraisal = {.summary = summary,
+                                  .predictor = recording->predictor_luck[variant],
+                                  .faster = fmax(1 / lasting, 1),
+                                  .slower = fmax(lasting, 1)};
     // The clock's part shrinks with the root of the samples' number: to a tenth, with 900 of them.
     const double clock = fmax(conditions->clock_scatter, 1);
     appraisal.scatter = fmax(summary.cost.scatter / clock, 1) +
@@ -109,9 +124,8 @@ static struct appraisal weigh(const struct recording *recording,
     appraisal.own = (recording->empty_call_ns + recording->rounding_ns[variant]) / call_ns +
                     scarcity_allowance / (double)summary.samples +
                     (!counted && call_ns > drifting_call_ns ? drift_allowance : 0);
-    const double explained = fmax(tick_scatter, pow(conditions->clock_scatter, wander_margin));
-    appraisal.luck = fmin(luck_per_scatter * fmax(summary.cost.scatter - explained, 0),
-                          recording->uses_memory ? memory_luck_allowance : luck_allowance);
+    appraisal.luck =
+        luck_of(summary.cost.scatter, conditions->clock_scatter, recording->uses_memory);
     if (recording->threaded) {
         appraisal.luck += handover_allowance_ns / call_ns;
         appraisal.threads = threads_allowance;
@@ -138,10 +152,12 @@ static double uneven_slowing(const struct appraisal *a, const struct appraisal *
 static struct interval cost_interval(const struct appraisal *appraisal, struct scattered cost,
                                      double allowance, double elements) {
     const double value = cost.value / elements;
-    const double factor = 1 + hypot(cost.scatter - 1, appraisal->luck) + allowance +
-                          appraisal->own + appraisal->threads;
-    return (struct interval){value, value / factor / (1 + sibling_error(appraisal)),
-                             value * factor};
+    const double luck = fmax(appraisal->luck, appraisal->predictor);
+    const double factor =
+        1 + hypot(cost.scatter - 1, luck) + allowance + appraisal->own + appraisal->threads;
+    return (struct interval){value,
+                             value / factor / appraisal->faster / (1 + sibling_error(appraisal)),
+                             value * factor * appraisal->slower};
 }
 
 // How far the stretches' own speedups lie from the run's: of eight, the second farthest. With
@@ -161,12 +177,14 @@ static struct interval speedup_interval(const struct appraisal *a, const struct 
     const double value = a->summary.cost.value / b->summary.cost.value;
     if (a == b)
         return (struct interval){value, value, value};
-    const double luck = fmax(fabs(a->luck - b->luck), unshared_luck * fmax(a->luck, b->luck));
+    const double unshared = fmax(fabs(a->luck - b->luck), unshared_luck * fmax(a->luck, b->luck));
+    const double luck = fmax(unshared, fmax(a->predictor, b->predictor));
     const double scatter = paired_scatter(&a->summary, &b->summary, a->scatter * b->scatter);
     const double factor =
         1 + hypot(scatter - 1, luck) + placement_allowance + hypot(a->own, b->own) + a->threads;
-    return (struct interval){value, value / factor / uneven_slowing(a, b),
-                             value * factor * uneven_slowing(b, a)};
+    return (struct interval){value,
+                             value / factor / uneven_slowing(a, b) / fmax(a->faster, b->slower),
+                             value * factor * uneven_slowing(b, a) * fmax(a->slower, b->faster)};
 }
 
 struct measurement estimate(const struct recording *recording) {

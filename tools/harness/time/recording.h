@@ -42,6 +42,7 @@ struct recording {
     double empty_call_ns; // What calling a function that does nothing takes.
     // By how much the clock's ticks may put one call's time out, for each variant.
     double rounding_ns[LAB_MAX_VARIANTS];
+    double predictor_luck[LAB_MAX_VARIANTS]; // Each variant's, from the lab.
     size_t migrations; // The times that the system moved this thread to another CPU.
     enum counter_state counter;
     bool may_have_sibling; // See common/sibling.h.

@@ -150,6 +150,7 @@ void sampler_start(struct sampler *sampler, const struct job *job, const struct 
     measure_overheads(sampler);
     for (size_t i = 0; i < LAB_MAX_VARIANTS; i++) {
         sampler->schedules[i] = (struct schedule){.calls = 1, .call_ns = INFINITY};
+        recording->predictor_luck[i] = lab.variants[i].predictor_luck;
         if (job->chosen[i])
             check_and_time(sampler, i);
     }

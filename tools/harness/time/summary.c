@@ -79,11 +79,16 @@ struct summary summarise(struct timings timings, bool threads) {
     numbers_free(&quiet);
 
     struct numbers ns = {0}, cycles = {0}, stretches[STRETCHES] = {0};
+    size_t in_other_mode[STRETCHES] = {0};
     for (size_t i = 0; i < timings.count; i++) {
         const struct timing *const timing = &timings.items[i];
         const double cost = cost_of(timing);
-        if (!(crowded || timing->quiet) || cost < mode.least || cost > mode.most)
+        if (!(crowded || timing->quiet))
             continue;
+        if (cost < mode.least || cost > mode.most) {
+            in_other_mode[timing->stretch]++;
+            continue;
+        }
         numbers_add(&ns, timing->ns);
         numbers_add(&stretches[timing->stretch], cost);
         if (!isnan(timing->cycles))
@@ -93,7 +98,9 @@ struct summary summarise(struct timings timings, bool threads) {
     summary.ns = scattered_of(&ns, fraction);
     summary.cycles = scattered_of(&cycles, fraction);
     summary.cost = isnan(summary.cycles.value) ? summary.ns : summary.cycles;
-    for (size_t i = 0; i < STRETCHES; i++)
+    for (size_t i = 0; i < STRETCHES; i++) {
+        summary.other_lasts |= in_other_mode[i] > stretches[i].count + FEWEST_QUIET;
         summary.by_stretch[i] = scattered_of(&stretches[i], fraction).value;
+    }
     return summary;
 }

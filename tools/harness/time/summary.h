@@ -44,6 +44,7 @@ struct summary {
     struct scattered cost;
     double by_stretch[STRETCHES]; // The value of each stretch alone; NAN if it has no sample.
     double other_mode;            // As a multiple of the usual one; NAN for none.
+    bool other_lasts;             // It was the usual one in some stretch, so it may be in a rerun.
 };
 
 // Threads that fight for a line run faster when one is held up. So with `threads`, where noise
