@@ -4,6 +4,7 @@
 #include "common/gauge.h"
 #include "common/sibling.h"
 #include "common/stats.h"
+#include "harness/time/summary.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -102,18 +103,14 @@ static double scatter_of_clock(const struct timeline *timeline, size_t count) {
     for (size_t i = 0; i < count; i++)
         if (sibling_was_idle(timeline->signs[i].window_cycles, timeline->idle_level))
             numbers_add(&windows, timeline->signs[i].window_cycles);
-    numbers_sort(&windows);
-    const double scatter = sorted_quantile(&windows, 0.5) / sorted_quantile(&windows, 0.1);
-    numbers_free(&windows);
-    return scatter;
+    return scatter_among(&windows);
 }
 
 struct conditions conditions_of(const struct recording *recording) {
     const struct gauge_readings *const readings = &recording->readings;
     const struct calibration calibration = compare_chains(readings);
     struct timeline timeline = timeline_of(recording, calibration.multiply_cycles);
-    // A sibling that slows even the chains all the time also spoils the cycle that the gauges are
-    // in.
+    // A sibling that slows even the chains all the time also spoils the gauges' cycle.
     if (recording->may_have_sibling && calibration.mismatch > MISMATCH_DOUBTFUL)
         timeline.idle_level = NAN;
     struct conditions conditions = {.of = NEW(struct condition, recording->samples.count),

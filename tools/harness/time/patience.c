@@ -5,6 +5,7 @@
 #include "common/fail.h"
 #include "common/machine.h"
 #include "harness/time/estimate.h"
+#include "harness/time/summary.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -87,11 +88,12 @@ static double run_first_stage(struct sampler *sampler, struct search *search) {
 // A bit for each variant that a sibling has left too few samples. A dozen give a value, but its
 // interval is then too wide to show a difference of 2%.
 static unsigned wanting_samples(const struct sampler *sampler, const struct measurement *found) {
-    enum { AMPLE_SAMPLES = 48, ONE_IN = 8 };
+    enum { AMPLE_SAMPLES = 48 };
     unsigned wanting = 0;
     for (size_t i = 0; i < LAB_MAX_VARIANTS; i++) {
         const size_t used = found->costs[i].samples;
-        const bool scarce = used < AMPLE_SAMPLES && used * ONE_IN < sampler->schedules[i].samples;
+        const bool scarce =
+            used < AMPLE_SAMPLES && used * FAIR_ONE_IN < sampler->schedules[i].samples;
         wanting |= (unsigned)(found->costs[i].crowded || (used > 0 && scarce)) << i;
     }
     return wanting;

@@ -1,7 +1,5 @@
 #include "harness/time/summary.h"
 
-#include "common/stats.h"
-
 #include <math.h>
 
 // Low enough to pass under the samples that an interrupt hit, and above the few that seem fast
@@ -11,7 +9,7 @@ static const double value_quantile = 0.1;
 static const double crowded_quantile = 0.02;
 // Twelve quiet samples agree with thousands. A slow call cannot be made that often, so there one in
 // eight will do, but never one alone.
-enum { ENOUGH_QUIET = 12, ONE_IN = 8, FEWEST_QUIET = 2 };
+enum { ENOUGH_QUIET = 12, FEWEST_QUIET = 2 };
 // Modes are looked for among 32 samples or more. Each has a tenth of them, and they are 8% apart.
 enum { FEWEST_FOR_MODES = 32 };
 static const double least_mode_share = 0.1, least_mode_gap = 1.08;
@@ -23,7 +21,7 @@ static double cost_of(const struct timing *timing) {
 }
 
 static bool enough_quiet(size_t quiet, size_t all) {
-    return quiet >= ENOUGH_QUIET || (quiet >= FEWEST_QUIET && quiet * ONE_IN >= all);
+    return quiet >= ENOUGH_QUIET || (quiet >= FEWEST_QUIET && quiet * FAIR_ONE_IN >= all);
 }
 
 // The costs that belong to the usual mode, and the other mode as a multiple of it.
@@ -64,6 +62,10 @@ static struct scattered scattered_of(struct numbers *numbers, double fraction) {
     const double ordinary = sorted_quantile(numbers, fraction < 0.5 ? 0.5 : 0.75);
     numbers_free(numbers);
     return (struct scattered){value, ordinary / value};
+}
+
+double scatter_among(struct numbers *timings) {
+    return scattered_of(timings, value_quantile).scatter;
 }
 
 struct summary summarise(struct timings timings, bool threads) {

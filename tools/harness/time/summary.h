@@ -12,11 +12,15 @@
 #ifndef SUMMARY_H
 #define SUMMARY_H
 
+#include "common/stats.h"
+
 #include <stdbool.h>
 #include <stddef.h>
 
 // A run is cut into this many stretches of time, so that variants can be compared in each.
 enum { STRETCHES = 8 };
+// A variant has had a fair share of quiet samples when one in this many is quiet.
+enum { FAIR_ONE_IN = 8 };
 
 // A sample, with what the gauges said of it. Its figures are for one call.
 struct timing {
@@ -50,5 +54,8 @@ struct summary {
 // Threads that fight for a line run faster when one is held up. So with `threads`, where noise
 // takes time away as often as it adds it, the value is the median, and modes are not sought.
 struct summary summarise(struct timings timings, bool threads);
+
+// The scatter of some timings, as if they were a variant's quiet samples. Frees them.
+double scatter_among(struct numbers *timings);
 
 #endif
