@@ -16,6 +16,8 @@ struct made_up {
     bool uses_memory, threaded, half_busy;
     bool busy_round_first; // The sibling is busy from just before each call of the first.
     bool idle_by_chance;   // It is busy but for the readings that are right next to a call.
+    bool
+        one_lull; // It is busy, and slows the chain of adds by 2%, but for the first 1% of the run.
 };
 
 static void add_readings(struct recording *recording, struct made_up run, bool busy,
@@ -24,7 +26,8 @@ static void add_readings(struct recording *recording, struct made_up run, bool b
         APPEND(struct gauge_reading, &recording->readings,
                (struct gauge_reading){(*at_ns)++,
                                       (busy || (run.idle_by_chance && i % 15) ? 5 : 2.7) * cycle_ns,
-                                      cycle_ns * (1 + run.mismatch), 3 * cycle_ns, cycle_ns});
+                                      cycle_ns * (1 + (busy && run.one_lull ? 0.02 : run.mismatch)),
+                                      3 * cycle_ns, cycle_ns});
 }
 
 static struct measurement measured(struct made_up run) {
@@ -49,7 +52,9 @@ static struct measurement measured(struct made_up run) {
         APPEND(struct sample, &recording.samples,
                (struct sample){variant, recording.readings.count - 1, ns, NAN});
         at_ns += ns;
-        add_readings(&recording, run, run.half_busy && i >= run.samples, &at_ns);
+        const bool busy =
+            run.one_lull ? 100 * round >= run.samples : run.half_busy && i >= run.samples;
+        add_readings(&recording, run, busy, &at_ns);
     }
     const struct measurement found = estimate(&recording);
     recording_free(&recording);
@@ -73,7 +78,7 @@ static void check_costs(void) {
     struct measurement found = measured((struct made_up){.call_ns = 8000, .samples = 200});
     CHECK(reaches(found.costs[0].cycles, 0.004, 0.01)); // The code lands elsewhere.
     CHECK(reaches(found.speedups[0][1], 0.004, 0.01));
-    CHECK(reaches(found.costs[0].ns, 0.028, 0.05)); // 3.4 GHz in place of 3.5.
+    CHECK(reaches(found.costs[0].ns, 0.05, 0.06)); // 2.85 GHz in place of 3.
     CHECK(reaches(found.speedups[1][1], 0, 1e-9) && found.speedups[1][1].value == 1);
 
     // The clock moves inside a long call; three samples say little; the two chains disagree.
@@ -81,6 +86,9 @@ static void check_costs(void) {
     CHECK(reaches(cycles_of((struct made_up){.call_ns = 8000, .samples = 3}), 0.02, 0.06));
     CHECK(reaches(cycles_of((struct made_up){.call_ns = 8000, .samples = 200, .mismatch = 0.02}),
                   0.02, 0.04));
+    // They do not, beside the samples that are used.
+    CHECK(reaches(cycles_of((struct made_up){.call_ns = 8000, .samples = 5000, .one_lull = true}),
+                  0.004, 0.01));
 
     // A call's own cost is taken out, and may have overlapped the work. One timed alone is rounded.
     const struct interval tiny =

@@ -16,10 +16,23 @@ static const double clock_steady_ns = 1e6;
 // Even an idle sibling wakes for an interrupt, so among many readings one in eight may see it.
 static const double most_busy_share = 0.125;
 
-static struct calibration compare_chains(const struct gauge_readings *readings) {
+// The readings, in cycles. One in which only the window was timed takes the rest from the last.
+struct timeline {
+    double *cycle_ns;
+    struct sibling_sign *signs;
+    double idle_level;
+};
+
+static bool was_quiet(const struct timeline *timeline, size_t at) {
+    return sibling_was_idle(timeline->signs[at].window_cycles, timeline->idle_level);
+}
+
+// Over the readings that `timeline` shows to be quiet; without one, over all.
+static struct calibration compare_chains(const struct gauge_readings *readings,
+                                         const struct timeline *timeline) {
     struct numbers adds = {0}, multiplies = {0};
     for (size_t i = 0; i < readings->count; i++) {
-        if (!isnan(readings->items[i].add_ns)) {
+        if (!isnan(readings->items[i].add_ns) && (!timeline || was_quiet(timeline, i))) {
             numbers_add(&adds, readings->items[i].add_ns);
             numbers_add(&multiplies, readings->items[i].multiply_ns);
         }
@@ -50,13 +63,6 @@ static double cycle_beside(const struct gauge_readings *readings, size_t at, int
     }
     return NAN;
 }
-
-// The readings, in cycles. One in which only the window was timed takes the rest from the last.
-struct timeline {
-    double *cycle_ns;
-    struct sibling_sign *signs;
-    double idle_level;
-};
 
 static struct timeline timeline_of(const struct recording *recording, double multiply_cycles) {
     const struct gauge_readings *const readings = &recording->readings;
@@ -93,7 +99,7 @@ static double busy_round(const struct sample *sample, const struct gauge_reading
     while (last + 1 < readings->count && all[last + 1].at_ns - all[after].at_ns < sample->ns)
         last++;
     for (size_t i = first; i <= last; i++)
-        busy += sibling_was_idle(timeline->signs[i].window_cycles, timeline->idle_level) ? 0 : 1;
+        busy += was_quiet(timeline, i) ? 0 : 1;
     return (double)busy / (double)(last - first + 1);
 }
 
@@ -101,21 +107,24 @@ static double busy_round(const struct sample *sample, const struct gauge_reading
 static double scatter_of_clock(const struct timeline *timeline, size_t count) {
     struct numbers windows = {0};
     for (size_t i = 0; i < count; i++)
-        if (sibling_was_idle(timeline->signs[i].window_cycles, timeline->idle_level))
+        if (was_quiet(timeline, i))
             numbers_add(&windows, timeline->signs[i].window_cycles);
     return scatter_among(&windows);
 }
 
 struct conditions conditions_of(const struct recording *recording) {
     const struct gauge_readings *const readings = &recording->readings;
-    const struct calibration calibration = compare_chains(readings);
+    const struct calibration calibration = compare_chains(readings, NULL);
     struct timeline timeline = timeline_of(recording, calibration.multiply_cycles);
     // A sibling that slows even the chains all the time also spoils the gauges' cycle.
     if (recording->may_have_sibling && calibration.mismatch > MISMATCH_DOUBTFUL)
         timeline.idle_level = NAN;
+    // One that rests now and then slows them only beside the samples that are not used.
+    const double mismatch =
+        fmin(calibration.mismatch, compare_chains(readings, &timeline).mismatch);
     struct conditions conditions = {.of = NEW(struct condition, recording->samples.count),
                                     .ghz = 1 / quantile(timeline.cycle_ns, readings->count, 0.5),
-                                    .mismatch = calibration.mismatch,
+                                    .mismatch = mismatch,
                                     .clock_scatter = scatter_of_clock(&timeline, readings->count)};
     double busy_ns = 0, all_ns = 0, taken[LAB_MAX_VARIANTS] = {0};
     for (size_t i = 0; i < recording->samples.count; i++) {

@@ -13,7 +13,7 @@
 // Where the code and the data land moves even a loop in L1 by a few parts in a thousand.
 static const double placement_allowance = 0.005;
 // The clock that the core is granted differs between runs. That moves ns, but not cycles.
-static const double clock_allowance = 0.03;
+static const double clock_allowance = 0.05;
 // The cycle is timed only after a call. Inside one of over a millisecond the clock may have moved.
 static const double drift_allowance = 0.02, drifting_call_ns = 1e6;
 // Some luck is settled for a whole run: which physical pages the data gets, and so which of its
