@@ -46,7 +46,7 @@ row() { grep "^$1 " <<<"$output"; }
 
 @test "lab 03 gives the figures that its lesson quotes" {
     need_x86
-    for model in alderlake:604:607 skylake:604:607 znver3:504:507 znver4:504:507; do
+    for model in alderlake:604:606 skylake:604:606 znver3:504:506 znver4:504:506; do
         run -0 --separate-stderr tools/lab predict 03 --cpu "${model%%:*}" --csv
         is "$(cell chain1 total_cycles):$(cell chain4 total_cycles)" "$(printf %.2f:%.2f "${model: -7:3}" "${model: -3}")"
         is "$(cell split total_cycles) $(cell split cycles) $(cell chain8 cycles)" "405.00 4.0000 1.0000"
