@@ -118,9 +118,8 @@ const struct lab lab = {
             LAB_VARIANT(fixed_input, n_hashes, "hash 42 each time, and sum the hashes"),
             LAB_VARIANT(long_input, large_of_all, "a branch on each of n random bytes"),
             LAB_VARIANT(short_input, large_of_few, "as many branches, on a few bytes repeated",
-                        .takes_parameter = true, .predictor_luck = 0.25),
+                        .takes_parameter = true),
             LAB_VARIANT(in_use, in_use, "a program that needs three functions' results"),
-            LAB_VARIANT(yours, nothing, "exercise.c: benchmarks of those three, to be repaired",
-                        .predictor_luck = 0.06),
+            LAB_VARIANT(yours, nothing, "exercise.c: benchmarks of those three, to be repaired"),
         },
 };

@@ -162,14 +162,12 @@ const struct lab lab = {
     .variants =
         {
             LAB_VARIANT(inlined, all_times3, "the function's body, in the loop"),
-            LAB_VARIANT(direct, all_times3, "a call by name", .predictor_luck = 0.15),
+            LAB_VARIANT(direct, all_times3, "a call by name"),
             LAB_VARIANT(sorted, each_its_own, "a call through a pointer, to each of four in turn"),
-            LAB_VARIANT(shuffled, each_its_own, "the same calls, in a random order",
-                        .predictor_luck = 0.1),
+            LAB_VARIANT(shuffled, each_its_own, "the same calls, in a random order"),
             LAB_VARIANT(straight, all_blocks, "nops, round and round --kib of code",
                         .takes_parameter = true),
-            LAB_VARIANT(straight_512k, all_blocks, "as many nops, round 512 KiB",
-                        .predictor_luck = 0.03),
+            LAB_VARIANT(straight_512k, all_blocks, "as many nops, round 512 KiB"),
             LAB_VARIANT(interpreter, interpreter, "run a formula's program on each row"),
             LAB_VARIANT(yours, interpreter, "exercise.c: the same sum, faster"),
         },

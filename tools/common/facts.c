@@ -57,6 +57,13 @@ bool facts_any(const struct facts *facts) {
     return false;
 }
 
+bool facts_any_shared(const struct facts *facts) {
+    for (enum fact fact = 0; fact < FACT_COUNT; fact++)
+        if (isfinite(facts->of[fact].value) && facts->source[fact] == SOURCE_SHARED)
+            return true;
+    return false;
+}
+
 // A cloud gives several generations of CPU one name, such as "AMD EPYC", so the numbers count too.
 static char *describe_machine(void) {
     static const char *const fields[] = {"\ncpu family", "\nmodel\t", "\nstepping",

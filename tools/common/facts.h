@@ -25,6 +25,7 @@ enum fact fact_named(const char *name);
 
 struct facts facts_none(void);
 bool facts_any(const struct facts *facts);
+bool facts_any_shared(const struct facts *facts);
 
 // Those of LAB_FACTS if it is set; else those kept in `bin_folder` for this machine; else none.
 // Ends the program when LAB_FACTS cannot be read. Never probes: cli/probe/probe.h does.

@@ -9,13 +9,11 @@
 #define ADD "add {%1, %0|%0, %1}"
 #define MULTIPLY "imul {%1, %0|%0, %1}"
 #define DIVIDE "divsd {%1, %0|%0, %1}"
-#define COUNT_DOWN "dec %0\njnz 9b"
 #define REAL "x"
 #elif defined(__aarch64__)
 #define ADD "add %0, %0, %1"
 #define MULTIPLY "mul %0, %0, %1"
 #define DIVIDE "fdiv %d0, %d0, %d1"
-#define COUNT_DOWN "subs %0, %0, #1\nb.ne 9b"
 #define REAL "w"
 #else
 #error "This course measures x86-64 and AArch64 machines only."
@@ -39,12 +37,6 @@ static void fill_window(size_t operations) {
                          : REAL(1.0000001));
 }
 
-// The alignment keeps the loop within one block of the instruction fetch.
-static void loop_empty(size_t iterations) {
-    if (iterations > 0)
-        __asm__ volatile(".p2align 6\n9:\n" COUNT_DOWN : "+r"(iterations) : : "cc");
-}
-
 void gauge_run(enum gauge gauge, size_t operations) {
     const uint64_t y = operand;
     uint64_t x = operand;
@@ -53,7 +45,6 @@ void gauge_run(enum gauge gauge, size_t operations) {
     case GAUGE_MULTIPLIES: RUN(MULTIPLY); break;
     case GAUGE_NOPS: RUN("nop"); break;
     case GAUGE_WINDOW: fill_window(operations); break;
-    case GAUGE_LOOP: loop_empty(operations); break;
     }
 }
 
@@ -101,6 +92,23 @@ double gauge_time(const struct stopwatch *stopwatch, enum gauge gauge, size_t op
     const double start = now_ns();
     gauge_run(gauge, operations);
     return (now_ns() - start - stopwatch->overhead_ns) / (double)operations;
+}
+
+// How many of a gauge's operations take `ns`, rounded up to whole blocks.
+static size_t gauge_length(const struct stopwatch *stopwatch, enum gauge gauge, double ns) {
+    enum { TRIES = 20, OPERATIONS = 64 * GAUGE_BLOCK };
+    const double least_ns = 0.1; // A very coarse clock may read 0.
+    double each_ns = INFINITY;
+    for (int attempt = 0; attempt < TRIES; attempt++)
+        each_ns = fmin(each_ns, gauge_time(stopwatch, gauge, OPERATIONS));
+    return GAUGE_BLOCK * (size_t)ceil(ns / fmax(each_ns, least_ns) / GAUGE_BLOCK);
+}
+
+struct gauge_lengths gauge_lengths(const struct stopwatch *stopwatch) {
+    // The window need only be timed within 1%, which takes half of a sample's 200 ticks.
+    return (struct gauge_lengths){gauge_length(stopwatch, GAUGE_ADDS, stopwatch->sample_ns),
+                                  gauge_length(stopwatch, GAUGE_MULTIPLIES, stopwatch->sample_ns),
+                                  gauge_length(stopwatch, GAUGE_WINDOW, stopwatch->sample_ns / 2)};
 }
 
 // No core multiplies 64-bit integers in fewer than 2 cycles or, among those in use, more than 6.

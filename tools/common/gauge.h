@@ -8,7 +8,7 @@
 //     const struct stopwatch stopwatch = stopwatch_survey();
 //     const double cycle_ns = gauge_time(&stopwatch, GAUGE_ADDS, 80 * GAUGE_BLOCK);
 //
-// The other gauges slow down while the core is shared; sibling.h explains them.
+// The window gauge slows down while the core is shared; sibling.h explains it.
 #ifndef GAUGE_H
 #define GAUGE_H
 
@@ -18,8 +18,7 @@ enum gauge {
     GAUGE_ADDS,       // A chain of adds: one cycle each.
     GAUGE_MULTIPLIES, // A chain of multiplies: a whole number of cycles each, usually 3.
     GAUGE_NOPS,       // Instructions that do nothing, as fast as the core takes them in.
-    GAUGE_WINDOW,     // Eight nops an operation, behind slow divides that fill the reorder buffer.
-    GAUGE_LOOP        // Iterations of an empty loop.
+    GAUGE_WINDOW      // Eight nops an operation, behind slow divides that fill the reorder buffer.
 };
 
 // `operations` is a multiple of GAUGE_BLOCK.
@@ -39,6 +38,13 @@ struct stopwatch {
 struct stopwatch stopwatch_survey(void);
 // Nanoseconds per operation.
 double gauge_time(const struct stopwatch *stopwatch, enum gauge gauge, size_t operations);
+
+// How many operations of each gauge this clock can time well.
+struct gauge_lengths {
+    size_t adds, multiplies, windows;
+};
+
+struct gauge_lengths gauge_lengths(const struct stopwatch *stopwatch);
 
 // What the two chains, in nanoseconds per operation, say about each other.
 struct calibration {

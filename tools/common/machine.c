@@ -98,7 +98,9 @@ struct cache mac_cache(int kind, int level) {
     const double bytes = sysctl_number("hw.nperflevels") > 1
                              ? sysctl_number("hw.perflevel%d.l%d%scachesize", kind, level, data)
                              : sysctl_number("hw.l%d%scachesize", level, data);
-    return bytes > 0 ? (struct cache){bytes, NAN, sysctl_number("hw.cachelinesize")}
+    // The line that macOS reports, 128 bytes, is the L2's, which is the one to pad to. L1's is 64.
+    const double line = sysctl_number("hw.cachelinesize");
+    return bytes > 0 ? (struct cache){bytes, NAN, level == 1 && line > 64 ? 64 : line}
                      : (struct cache){NAN, NAN, NAN};
 }
 

@@ -40,6 +40,7 @@ enum source {
     SOURCE_MODEL,
     SOURCE_EMULATED, // Taken under an emulator, so it says nothing about any CPU.
     SOURCE_SYSTEM,   // Not measured: the operating system reports it.
+    SOURCE_SHARED,   // A fact that was timed while the core was shared throughout.
     SOURCE_COUNT
 };
 

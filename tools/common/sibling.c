@@ -1,77 +1,110 @@
 #include "common/sibling.h"
 
+#include "common/facts.h"
+#include "common/files.h"
 #include "common/machine.h"
 #include "common/stats.h"
 
 #include <math.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
 
-// Halfway between the empty loop's one cycle alone and its two on a shared core.
-static const double shared_loop_cycles = 1.5;
-// A core with a front end for each thread only shares its units, so there the loop slows by 4 to
-// 17%.
-static const double hindered_loop_cycles = 1.03;
-// Timings of an undisturbed gauge agree within 2%, even by a clock that ticks every 100 ns.
-static const double agreement = 1.02;
-// A sibling that is awake slows the window by more than 12%, but one that wakes for part of a
-// timing gives anything in between. So that is how far above the level to look for scatter.
-static const double neighbourhood = 1.12;
-// Fewer timings than this, or than one in 500, may agree by chance.
-enum { FEWEST_AGREEING = 8, ONE_IN = 500 };
+// A reading is the ratio of two timings that are each good to about 1%. So those of an undisturbed
+// core agree within 3%, and within 5% of a level that another process found.
+static const double agreement = 1.03, tolerance = 1.05;
 
-bool sibling_possible(void) {
+bool sibling_may_be_hidden(void) {
 #if defined(__x86_64__)
-    return machine_has_sibling() || machine_is_virtual();
+    return machine_is_virtual();
 #else
-    return machine_has_sibling(); // The Arm cores that clouds and laptops have run one thread.
+    return false; // The Arm cores that clouds and laptops have run one thread.
 #endif
 }
 
-static size_t count_up_to(const struct numbers *sorted, size_t first, double limit) {
-    size_t end = first;
-    while (end < sorted->count && sorted->items[end] <= limit)
-        end++;
-    return end - first;
-}
-
-// The middle of the fastest group of timings that agree.
-static double fastest_level(const struct numbers *sorted, bool possible) {
-    const size_t group = FEWEST_AGREEING + sorted->count / ONE_IN;
-    for (size_t first = 0; first + group <= sorted->count; first++) {
-        const double fastest = sorted->items[first];
-        if (sorted->items[first + group - 1] > fastest * agreement)
-            continue;
-        // A cycle that was timed a little long puts a few timings below the level.
-        const size_t near = count_up_to(sorted, first, fastest * neighbourhood);
-        const double level = sorted->items[first + near / 4];
-        size_t agreeing = 0;
-        for (size_t i = first; i < first + near; i++)
-            agreeing += sibling_was_idle(sorted->items[i], level);
-        return !possible || 2 * agreeing > near ? level : NAN;
-    }
-    return NAN;
-}
-
-double sibling_idle_level(const struct sibling_sign *signs, size_t count, bool possible) {
-    struct numbers windows = {0};
-    for (size_t i = 0; i < count; i++)
-        if (!possible || signs[i].loop_cycles < shared_loop_cycles)
-            numbers_add(&windows, signs[i].window_cycles);
-    numbers_sort(&windows);
-    const double level = fastest_level(&windows, possible);
-    numbers_free(&windows);
-    // A sibling that does the same all the time makes a level too, but the loop is slow at that
-    // one.
-    size_t at_level = 0, hindered = 0;
-    for (size_t i = 0; possible && i < count; i++) {
-        if (signs[i].loop_cycles < shared_loop_cycles &&
-            sibling_was_idle(signs[i].window_cycles, level)) {
-            at_level++;
-            hindered += signs[i].loop_cycles > hindered_loop_cycles;
+// A line of /proc/stat is "cpu3" and then ticks: user, nice, system, idle, iowait, irq, softirq.
+struct sibling_ticks sibling_ticks_now(void) {
+    enum { IDLE = 3, IOWAIT = 4, FIELDS = 7 };
+    const int own = machine_current_cpu();
+    char *const listed =
+        system_text("/sys/devices/system/cpu/cpu%d/topology/thread_siblings_list", own);
+    const struct cpu_list cpus = cpu_list_parse(listed);
+    char *const stat = cpus.count > 1 ? system_text("/proc/stat") : copy_string("");
+    struct sibling_ticks ticks = {0, 0};
+    for (size_t i = 0; i < cpus.count; i++) {
+        char *const label = format_string("\ncpu%d ", cpus.items[i]);
+        char *at = cpus.items[i] == own ? NULL : strstr(stat, label);
+        for (int field = 0; at && field < FIELDS; field++) {
+            const double count = strtod(field == 0 ? at + strlen(label) : at, &at);
+            ticks.all += count;
+            ticks.busy += field == IDLE || field == IOWAIT ? 0 : count;
         }
+        free(label);
     }
-    return 2 * hindered > at_level ? NAN : level;
+    free(stat);
+    free(cpus.items);
+    free(listed);
+    return ticks;
 }
 
-bool sibling_was_idle(double window_cycles, double idle_level) {
-    return window_cycles <= idle_level * agreement && window_cycles >= idle_level / agreement;
+double sibling_busy_since(struct sibling_ticks before) {
+    const struct sibling_ticks now = sibling_ticks_now();
+    return now.all > before.all ? (now.busy - before.busy) / (now.all - before.all) : NAN;
+}
+
+double steady_level(const double *readings, size_t count, double sibling_busy) {
+    if (sibling_busy > 0.5)
+        return NAN;
+    // Not the very fastest, whose cycle may have been timed a little long.
+    const double fastest = quantile(readings, count, 0.02);
+    struct numbers agreeing = {0};
+    for (size_t i = 0; i < count; i++)
+        if (readings[i] <= fastest * agreement)
+            numbers_add(&agreeing, readings[i]);
+    enum { FEWEST = 8 };
+    const double level = agreeing.count >= FEWEST && 4 * agreeing.count >= count
+                             ? quantile(agreeing.items, agreeing.count, 0.5)
+                             : NAN;
+    numbers_free(&agreeing);
+    return level;
+}
+
+bool at_level(double reading, double level) {
+    return reading <= level * tolerance && reading >= level / tolerance;
+}
+
+// The gauge spends half of its time waiting for divides, which no sibling slows. So if it is 30%
+// slower, code that never waits may be 60% slower. With no level, the threads may have taken turns.
+double most_slowdown(double reading, double level) {
+    return isnan(level) ? 2 : fmax(2 * reading / level - 1, 1);
+}
+
+static char *level_path(const char *bin_folder) {
+    char *const facts = facts_path(bin_folder);
+    char *const path = format_string("%.*s.idle", (int)(strlen(facts) - strlen(".csv")), facts);
+    free(facts);
+    return path;
+}
+
+double idle_level_load(const char *bin_folder) {
+    char *const path = level_path(bin_folder), *const text = read_text(path, NULL);
+    const double level = text ? strtod(text, NULL) : NAN;
+    free(text);
+    free(path);
+    return level > 0 && isfinite(level) ? level : NAN;
+}
+
+void idle_level_keep(const char *bin_folder, double level) {
+    const double kept = idle_level_load(bin_folder);
+    if (!(level > 0) || level > 0.99 * kept)
+        return;
+    char *const path = level_path(bin_folder), *const facts = facts_path(bin_folder);
+    char *const text = format_string("%.4f\n", level);
+    const char *why;
+    // What passed for idle until now was a steady sibling, so facts that were probed then are wrong.
+    if (replace_file(path, text, strlen(text), &why) && kept > level * tolerance)
+        unlink(facts);
+    free(text);
+    free(facts);
+    free(path);
 }

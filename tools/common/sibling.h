@@ -2,38 +2,49 @@
 //
 // With simultaneous multithreading (SMT) one core runs two threads, and the system shows each as a
 // CPU. While both are awake they take turns at fetching instructions, and each has half of the
-// reorder buffer, the queue of instructions in flight. Code may then run at half its speed. In a
-// virtual machine the sibling can be another guest's, so only timing shows it. Two gauges do:
+// reorder buffer, the queue of instructions in flight. Code may then run at half its speed.
 //
-// - GAUGE_WINDOW slows when the reorder buffer is halved, even by a sibling that only waits for
-//   memory. On an Ice Lake it goes from 2.7 cycles an operation to anything from 3.2 to 6. Alone it
-//   takes the same time again and again, and that *idle level* is found from the run's own timings.
-// - GAUGE_LOOP takes one cycle an iteration alone, two when the threads take turns to fetch, and a
-//   little over one when they only share the units, as on a Zen 5.
+// There are two kinds of evidence, and neither needs to know which core this is:
 //
-// A sibling that never rests leaves no idle level: the loop is below full speed, or the window's
-// fastest timings scatter. Neither test needs to know which core this is.
+// - Where the kernel lists the sibling, it also says how long that was busy.
+// - In a virtual machine the sibling can be another guest's, so only timing shows it. GAUGE_WINDOW
+//   slows when the reorder buffer is halved. On a Zen 3 it takes 2.35 cycles an operation alone,
+//   again and again, and 3 to 4.7 beside a busy sibling. The lowest steady reading that this
+//   machine has ever shown is its *idle level*, which is kept with its facts.
 //
-//     const double level = sibling_idle_level(signs, count, sibling_possible());
-//     if (sibling_was_idle(signs[i].window_cycles, level)) ...
+//     const double idle = fmin(idle_level_load("bin"), steady_level(readings, count, NAN));
+//     if (at_level(readings[i], idle)) ...
 #ifndef SIBLING_H
 #define SIBLING_H
 
 #include <stdbool.h>
 #include <stddef.h>
 
-// The two gauges at one moment, in cycles for each operation. Take the cycle as the shortest of a
-// few timings: one that a timer interrupt lengthened would make a sign seem faster than is
-// possible.
-struct sibling_sign {
-    double window_cycles, loop_cycles;
+// Whether a hypervisor may be hiding a sibling.
+bool sibling_may_be_hidden(void);
+
+// What the kernel has counted for the listed siblings of this thread's CPU. Zeros if it lists none.
+struct sibling_ticks {
+    double busy, all;
 };
 
-// Whether the system lists a sibling for this CPU, or a hypervisor may be hiding one.
-bool sibling_possible(void);
-// From a hundred signs or more. NAN when the sibling never rested.
-double sibling_idle_level(const struct sibling_sign *signs, size_t count, bool possible);
-// Also false when the cycle was timed wrongly, which puts the window above or below its level.
-bool sibling_was_idle(double window_cycles, double idle_level);
+struct sibling_ticks sibling_ticks_now(void);
+// The part of the time since then for which they were busy; NAN when the kernel does not say.
+double sibling_busy_since(struct sibling_ticks before);
+
+// The level at which the fastest of these readings of the window gauge agree, in cycles. NAN unless
+// a quarter of all agree with them, as a few can do so by chance. NAN too if the kernel saw the
+// sibling busy for over half of that time, as one that does the same throughout also makes a level.
+double steady_level(const double *readings, size_t count, double sibling_busy);
+// Also false when the cycle was timed wrongly, which puts a reading above or below the level.
+bool at_level(double reading, double level);
+// What the gauge's slowing may mean for other code: the most times that it can have been slowed.
+// The level may be NAN.
+double most_slowdown(double reading, double level);
+
+// NAN when this machine has shown no steady level yet.
+double idle_level_load(const char *bin_folder);
+// Keeps the level if it is the lowest so far, and the folder can be written.
+void idle_level_keep(const char *bin_folder, double level);
 
 #endif

@@ -34,13 +34,17 @@ double sorted_quantile(const struct numbers *sorted, double fraction) {
            (place - (double)below) * (sorted->items[above] - sorted->items[below]);
 }
 
+double take_quantile(struct numbers *numbers, double fraction) {
+    numbers_sort(numbers);
+    const double value = sorted_quantile(numbers, fraction);
+    numbers_free(numbers);
+    return value;
+}
+
 double quantile(const double *values, size_t count, double fraction) {
     if (count == 0)
         return NAN;
     struct numbers copy = {memcpy(NEW(double, count), values, count * sizeof *values), count,
                            count};
-    numbers_sort(&copy);
-    const double value = sorted_quantile(&copy, fraction);
-    numbers_free(&copy);
-    return value;
+    return take_quantile(&copy, fraction);
 }

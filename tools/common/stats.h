@@ -15,6 +15,8 @@ void numbers_free(struct numbers *numbers);
 
 // The value that `fraction` of the values lie below, interpolated; NAN when there are none.
 double quantile(const double *values, size_t count, double fraction);
+// The same, and frees the numbers.
+double take_quantile(struct numbers *numbers, double fraction);
 // The same without a copy, for numbers that are sorted.
 double sorted_quantile(const struct numbers *sorted, double fraction);
 

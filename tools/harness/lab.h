@@ -86,10 +86,6 @@ struct lab_variant {
     double bytes;             // Moved for one element. Results then have GB/s.
     struct lab_work roofline; // Places the variant on the roofline plots of later labs.
     bool is_peak;             // The others' GFLOPS are also given as shares of this one's.
-    // A loop of calls or learnt branches can keep one of several speeds for a whole run, so that no
-    // run sees the others. If reruns differ by 10% for that, 0.1 here widens its intervals to
-    // match.
-    double predictor_luck;
 
     // Special cases of cannot_run.
     bool (*runs_here)(void);    // False on a CPU that lacks its instructions.
@@ -281,7 +277,7 @@ struct lab_cost {
 struct lab_hooks {
     struct lab_flag flags[LAB_MAX_FLAGS];
     // Runs once the flags are read, before any shape or fill. It runs again, with the same flags,
-    // in the process that valgrind simulates.
+    // in the process of each round, and in the one that valgrind simulates.
     void (*start)(struct lab_request *request);
     // Writes `a` in place of the random bits. `small` is true at the sizes that are only checked.
     void (*input)(struct lab_data *data, bool small);

@@ -15,6 +15,7 @@
 #include "harness/run/debug.h"
 #include "harness/run/relaunch.h"
 #include "harness/run/relaunched.h"
+#include "harness/run/supervise.h"
 #include "harness/run/verify.h"
 
 // The usual run: all variants at one size.
@@ -55,9 +56,9 @@ static bool act(const struct options *options) {
 }
 
 int main(int count, char **arguments) {
+    (void)count;
     set_program_name(lab.own_code ? "measure" : lab_name); // The start of every message.
-    remember_own_path(arguments[0]);                       // run/relaunch.c
-    arguments += count > 0;
+    arguments = remember_command(arguments); // run/relaunch.c
     plug_in_kits(); // kit/kits.c: the extras that this lab asks for, such as ranks
     if (is_relaunch(arguments))
         obey_relaunch(arguments); // run/relaunched.c: we are valgrind's copy. It does not return.
@@ -69,6 +70,8 @@ int main(int count, char **arguments) {
 
     struct options options;
     read_options(arguments, &options); // request/options.c: the size, the variants, the action
+    if (is_fresh_round())
+        resume_round(); // run/supervise.c: we are one round of a run. It does not return.
     const bool succeeded = act(&options);
     if (this_run.emulated && options.action != ACTION_VERIFY)
         report_emulator(); // report/warnings.c

@@ -87,13 +87,12 @@ static void print_remarks(const struct probe *probe) {
         if (isnan(probe->facts.of[fact].value))
             strings_add(&missing, fact_name(fact));
     char *const names = strings_join(&missing, ", ");
-    if (missing.count > 0 && probe->disturbed && !emulator_name())
+    if (facts_any_shared(&probe->facts) && !facts_stand_in())
         print_paragraph(stderr, "disturbed: ",
-                        "the core was shared nearly all the time, so these are left out: %s. Close "
-                        "other programs, or wait for a quieter moment, and run `tools/lab probe` "
-                        "again.",
-                        names);
-    else if (missing.count > 0)
+                        "the core was shared throughout the timing of the facts that are listed "
+                        "as `shared`, so go by their intervals. Close other programs, or wait for "
+                        "a quieter moment, and run `tools/lab probe` again.");
+    if (missing.count > 0)
         print_paragraph(stderr, "note: ", "not found, and so left out: %s.", names);
     free(names);
     strings_free(&missing);

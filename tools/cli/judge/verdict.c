@@ -124,10 +124,12 @@ static bool find_operands(const struct formula *formula, struct observed seen,
                         fact_name(term->fact));
                 return false;
             }
+            const bool shared = seen.facts->source[term->fact] == SOURCE_SHARED;
             mention(ruling,
                     format_string(
-                        "%s: %s", fact_name(term->fact),
-                        format_number(fact.value, fact.value == floor(fact.value) ? 1 : 3).text));
+                        "%s: %s%s", fact_name(term->fact),
+                        format_number(fact.value, fact.value == floor(fact.value) ? 1 : 3).text,
+                        shared ? ", on a shared core" : ""));
         } else if (term->kind == TERM_FIGURE) {
             const struct result *const row = find_figure(term->variant, term->metric, seen, ruling);
             if (!row)

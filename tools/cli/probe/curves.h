@@ -48,6 +48,7 @@ static inline size_t nodes_moved(enum experiment experiment) {
 struct curve_point {
     double x;
     struct interval cycles;
+    bool shared; // It had too few quiet samples, so it is of the others.
 };
 
 // In order of x.
@@ -58,6 +59,7 @@ struct curve {
 
 struct curves {
     struct curve of[EXPERIMENT_COUNT];
+    double slowdown; // The most times that a sibling may have slowed a shared point.
 };
 
 #endif

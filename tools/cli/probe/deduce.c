@@ -79,11 +79,27 @@ static size_t last_below(const struct curve *curve, double edge) {
     return curve->count;
 }
 
-// The largest ring whose loads all hit, give or take a few: it costs under 1.25 times a small one.
-// The truth lies between it and the next size tried.
-static struct interval capacity_of(const struct curve *curve) {
-    const size_t last = last_below(curve, 1.25 * cycles_at(curve, 0).value);
-    if (last == curve->count)
+// Not a ring of a few lines: a core that predicts addresses goes round that without waiting.
+static struct interval l1_latency(const struct curves *curves) {
+    return cycles_at(&curves->of[EXPERIMENT_BYTES], 0);
+}
+
+// The largest ring whose loads all hit, give or take a few: it costs under 1.25 times L1's latency.
+// A disturbed ring may seem to miss, and a predicted one to hit, so this is the step that has the
+// fewest points on its wrong side. The truth lies between it and the next size tried.
+static struct interval capacity_of(const struct curves *curves, enum experiment experiment) {
+    const struct curve *const curve = &curves->of[experiment];
+    const double edge = 1.25 * l1_latency(curves).value;
+    size_t last = curve->count;
+    for (size_t i = 0, hits = 0, best = 0; i < curve->count; i++) {
+        hits += curve->items[i].cycles.value < edge;
+        const size_t lead = 2 * hits > i ? 2 * hits - i : 0; // Of hits over misses so far, plus 1.
+        if (lead > 1 && lead >= best) {
+            best = lead;
+            last = i;
+        }
+    }
+    if (last + 1 >= curve->count)
         return absent;
     return (struct interval){curve->items[last].x, curve->items[last].x,
                              curve->items[last + 1].x - 1};
@@ -97,9 +113,9 @@ struct geometry {
 // Until then, each doubling of the distance halves the sets in use and so the nodes that fit.
 static struct geometry l1_geometry(const struct curves *curves) {
     for (enum experiment apart = EXPERIMENT_APART_4K; apart < EXPERIMENT_APART_64K; apart++) {
-        const struct interval fit = capacity_of(&curves->of[apart]);
+        const struct interval fit = capacity_of(curves, apart);
         const double way = (double)nodes_apart(apart);
-        if (fit.value == capacity_of(&curves->of[apart + 1]).value)
+        if (fit.value == capacity_of(curves, apart + 1).value)
             return (struct geometry){fit, {fit.value * way, fit.low * way, fit.high * way}};
     }
     return (struct geometry){absent, absent};
@@ -107,9 +123,9 @@ static struct geometry l1_geometry(const struct curves *curves) {
 
 // Once every second node has moved into the next line, twice the sets are in use.
 static struct interval line_bytes(const struct curves *curves) {
-    const double unmoved = capacity_of(&curves->of[EXPERIMENT_APART_4K]).value;
+    const double unmoved = capacity_of(curves, EXPERIMENT_APART_4K).value;
     for (enum experiment moved = EXPERIMENT_MOVED_32; moved <= EXPERIMENT_MOVED_256; moved++) {
-        const double fit = capacity_of(&curves->of[moved]).value, by = (double)nodes_moved(moved);
+        const double fit = capacity_of(curves, moved).value, by = (double)nodes_moved(moved);
         if (!(fit < 1.5 * unmoved))
             return fit >= 1.5 * unmoved ? (struct interval){by, by, by} : absent;
     }
@@ -118,17 +134,33 @@ static struct interval line_bytes(const struct curves *curves) {
 
 static struct interval l1_bytes(const struct curves *curves) {
     const struct interval by_sets = l1_geometry(curves).bytes;
-    return isnan(by_sets.value) ? capacity_of(&curves->of[EXPERIMENT_BYTES]) : by_sets;
+    return isnan(by_sets.value) ? capacity_of(curves, EXPERIMENT_BYTES) : by_sets;
 }
 
-// A ring of three times the L1 misses it, and is still within the reach of the TLB.
+// Misses of the TLB can add half to a level's latency, so it takes more to show misses of the level.
+static size_t last_within(const struct curve *curve, struct interval latency) {
+    return last_below(curve, 1.75 * latency.value);
+}
+
+// Whether the cost beyond a level is that of a shared cache or of memory, and not of one more
+// private level: an L3 is at least 2.5 times as slow as the L2.
+static bool is_far_beyond(double cycles, struct interval latency) {
+    return cycles > 2.5 * latency.value;
+}
+
+// A ring of three times a level misses it. Some cores have a small level between L1 and L2, which
+// shows as a next level that is not far beyond it, so the L2 is that next one.
 static struct interval l2_latency(const struct curves *curves) {
-    return cycles_at(&curves->of[EXPERIMENT_BYTES], 3 * l1_bytes(curves).value);
+    const struct curve *const curve = &curves->of[EXPERIMENT_BYTES];
+    const struct interval second = cycles_at(curve, 3 * l1_bytes(curves).value);
+    const size_t last = last_within(curve, second);
+    const struct interval third =
+        last < curve->count ? cycles_at(curve, 2.5 * curve->items[last].x) : absent;
+    return third.value > 0 && !is_far_beyond(third.value, second) ? third : second;
 }
 
-// Misses of the TLB can add half to the L2's latency, so it takes more to show misses of the L2.
 static size_t last_within_l2(const struct curves *curves) {
-    return last_below(&curves->of[EXPERIMENT_BYTES], 1.75 * l2_latency(curves).value);
+    return last_within(&curves->of[EXPERIMENT_BYTES], l2_latency(curves));
 }
 
 double last_useful_bytes(const struct curves *curves) {
@@ -143,7 +175,7 @@ static struct interval l2_bytes(const struct curves *curves) {
     const struct curve *const curve = &curves->of[EXPERIMENT_BYTES];
     const double hit = l2_latency(curves).value,
                  miss = cycles_at(curve, 0.85 * last_useful_bytes(curves)).value;
-    if (!(miss > 2.5 * hit))
+    if (!is_far_beyond(miss, l2_latency(curves)))
         return absent;
     const size_t middle = last_below(curve, fmin((hit + miss) / 2, 2.75 * hit)),
                  end = last_below(curve, (hit + 2 * miss) / 3);
@@ -153,11 +185,52 @@ static struct interval l2_bytes(const struct curves *curves) {
                              curve->items[end + 1].x};
 }
 
-// Alone, a core repeats its rate of nops to 0.5%, and a ring as large as its L1 fits.
-bool shows_sibling(const struct curves *curves) {
-    const struct curve *const nops = &curves->of[EXPERIMENT_NOPS];
-    return (nops->count > 0 && nops->items[0].cycles.high > 1.03 * nops->items[0].cycles.low) ||
-           capacity_of(&curves->of[EXPERIMENT_BYTES]).value < 0.7 * l1_geometry(curves).bytes.value;
+// What each timed fact is read from, and which way a busy sibling moves it.
+enum kind { RATE, LATENCY, SIZE };
+static const struct {
+    enum kind kind;
+    enum experiment first, last;
+} origins[FACT_COUNT] = {
+    [FACT_WIDTH] = {RATE, EXPERIMENT_NOPS, EXPERIMENT_MIXED},
+    [FACT_ADDS_PER_CYCLE] = {RATE, EXPERIMENT_ADDS, EXPERIMENT_ADDS},
+    [FACT_MULTIPLIES_PER_CYCLE] = {RATE, EXPERIMENT_MULTIPLIES, EXPERIMENT_MULTIPLIES},
+    [FACT_MULTIPLY_LATENCY] = {LATENCY, EXPERIMENT_MULTIPLY_CHAIN, EXPERIMENT_MULTIPLY_CHAIN},
+    [FACT_LOADS_PER_CYCLE] = {RATE, EXPERIMENT_LOADS, EXPERIMENT_LOADS},
+    [FACT_WINDOW] = {SIZE, EXPERIMENT_NOP_WINDOW, EXPERIMENT_MIXED_WINDOW},
+    [FACT_MISPREDICT_CYCLES] = {LATENCY, EXPERIMENT_STEADY_BRANCHES, EXPERIMENT_RANDOM_BRANCHES},
+    [FACT_LINE_BYTES] = {SIZE, EXPERIMENT_MOVED_32, EXPERIMENT_MOVED_256},
+    [FACT_L1_BYTES] = {SIZE, EXPERIMENT_APART_4K, EXPERIMENT_APART_64K},
+    [FACT_L1_WAYS] = {SIZE, EXPERIMENT_APART_4K, EXPERIMENT_APART_64K},
+    [FACT_L1_LATENCY] = {LATENCY, EXPERIMENT_BYTES, EXPERIMENT_BYTES},
+    [FACT_L2_BYTES] = {SIZE, EXPERIMENT_BYTES, EXPERIMENT_BYTES},
+    [FACT_L2_LATENCY] = {LATENCY, EXPERIMENT_BYTES, EXPERIMENT_BYTES},
+    [FACT_MEMORY_LATENCY] = {LATENCY, EXPERIMENT_MEMORY, EXPERIMENT_MEMORY},
+    [FACT_PAGE_BYTES] = {.kind = SIZE},
+    [FACT_TLB_ENTRIES] = {SIZE, EXPERIMENT_PAGES, EXPERIMENT_PAGES},
+};
+
+// Of the ring that grows, each fact needs only the sizes up to its own.
+static bool rests_on_shared(const struct curves *curves, enum fact fact) {
+    const double reach = fact == FACT_L1_LATENCY ? 0
+                         : origins[fact].first == EXPERIMENT_BYTES ? last_useful_bytes(curves) / 2
+                                                                   : INFINITY;
+    bool shared = false;
+    for (enum experiment one = origins[fact].first; one <= origins[fact].last; one++)
+        for (size_t i = 0; i < curves->of[one].count; i++)
+            shared |= curves->of[one].items[i].shared && (i == 0 || curves->of[one].items[i].x <= reach);
+    return shared;
+}
+
+// A size is read off a step, which needs no calibration. A sibling takes half of it at most.
+static void name_source(struct facts *facts, enum fact fact, const struct curves *curves) {
+    struct interval *const figure = &facts->of[fact];
+    const enum kind kind = origins[fact].kind;
+    facts->source[fact] = kind == SIZE ? SOURCE_CLOCK : SOURCE_CALIBRATED;
+    if (!rests_on_shared(curves, fact))
+        return;
+    facts->source[fact] = SOURCE_SHARED;
+    figure->low /= kind == LATENCY ? curves->slowdown : 1;
+    figure->high *= kind == RATE ? curves->slowdown : kind == SIZE ? 2 : 1;
 }
 
 struct facts deduce_facts(const struct curves *curves) {
@@ -175,22 +248,32 @@ struct facts deduce_facts(const struct curves *curves) {
     facts.of[FACT_LINE_BYTES] = line_bytes(curves);
     facts.of[FACT_L1_BYTES] = l1_bytes(curves);
     facts.of[FACT_L1_WAYS] = l1_geometry(curves).ways;
-    facts.of[FACT_L1_LATENCY] = cycles_at(&of[EXPERIMENT_APART_4K], 2);
+    facts.of[FACT_L1_LATENCY] = l1_latency(curves);
     facts.of[FACT_L2_BYTES] = l2_bytes(curves);
     facts.of[FACT_L2_LATENCY] = l2_latency(curves);
     facts.of[FACT_MEMORY_LATENCY] = cycles_at(&of[EXPERIMENT_MEMORY], 0);
-    facts.of[FACT_TLB_ENTRIES] = capacity_of(&of[EXPERIMENT_PAGES]);
-    // These are read off steps, which need no calibration.
-    static const enum fact steps[] = {FACT_WINDOW,  FACT_LINE_BYTES, FACT_L1_BYTES,
-                                      FACT_L1_WAYS, FACT_L2_BYTES,   FACT_TLB_ENTRIES};
-    for (size_t i = 0; i < sizeof steps / sizeof steps[0]; i++)
-        facts.source[steps[i]] = SOURCE_CLOCK;
+    facts.of[FACT_TLB_ENTRIES] = capacity_of(curves, EXPERIMENT_PAGES);
+    for (enum fact fact = 0; fact < FACT_COUNT; fact++)
+        if (!isnan(facts.of[fact].value))
+            name_source(&facts, fact, curves);
     return facts;
 }
 
-bool drop_shrunken_l1(struct facts *facts, double told_bytes) {
-    const bool shrunken = facts->of[FACT_L1_BYTES].value < told_bytes;
-    if (shrunken)
-        facts->of[FACT_L1_BYTES] = facts->of[FACT_L1_WAYS] = absent;
-    return shrunken;
+static int rank_of(const struct facts *facts, enum fact fact) {
+    const enum source source = facts->source[fact];
+    return isnan(facts->of[fact].value) ? 0 : source == SOURCE_SHARED ? 1 : source == SOURCE_SYSTEM ? 2 : 3;
+}
+
+struct facts better_facts(const struct facts *older, const struct facts *newer) {
+    struct facts best = *newer;
+    for (enum fact fact = 0; fact < FACT_COUNT; fact++) {
+        const int lead = rank_of(older, fact) - rank_of(newer, fact);
+        // No disturbance makes a core faster, so of two like readings of a rate the higher is better.
+        const bool faster = origins[fact].kind == RATE && older->of[fact].low > newer->of[fact].value;
+        if (lead > 0 || (lead == 0 && faster)) {
+            best.of[fact] = older->of[fact];
+            best.source[fact] = older->source[fact];
+        }
+    }
+    return best;
 }

@@ -6,15 +6,13 @@
 #include "cli/probe/curves.h"
 #include "common/facts.h"
 
-// A fact whose curve is missing, or has no clear step, is absent.
+// A fact whose curve is missing, or has no clear step, is absent. One that rests on a shared point
+// has the source SOURCE_SHARED, and an interval that reaches to what a core of its own might give.
 struct facts deduce_facts(const struct curves *curves);
 
-// For facts that were found beside a busy sibling, which may hold some of L1's ways. If L1 came out
-// smaller than the system says, leaves its size and ways out and returns true.
-bool drop_shrunken_l1(struct facts *facts, double told_bytes);
-
-// Whether the samples that passed for quiet were taken beside a busy sibling after all.
-bool shows_sibling(const struct curves *curves);
+// Each fact from whichever has the better reading of it, which is `newer` if neither has. A quiet
+// timing is better than what the system says, and that is better than a shared timing.
+struct facts better_facts(const struct facts *older, const struct facts *newer);
 
 // The size of the last ring that is worth timing, as it is well past the L2; infinite until known.
 double last_useful_bytes(const struct curves *curves);

@@ -68,7 +68,7 @@ void run_stream(enum stream_kind stream, size_t laps) {
     }
 }
 
-_Static_assert(BRANCHES == 32 && CHASE_LOADS == 16, "the two loops below repeat so many times");
+_Static_assert(BRANCHES == 32, "the loop below repeats its branch so many times");
 
 // The generator goes on from call to call, or the predictor would learn its bits.
 void run_branches(bool random, size_t laps) {
@@ -81,8 +81,11 @@ void run_branches(bool random, size_t laps) {
                      : "cc");
 }
 
+// One load makes every step. Were the loop unrolled, each of its loads would always have the same
+// address in a small ring, and Apple's cores from the M2 on would predict that.
 const struct link *run_chase(const struct link *from, size_t laps) {
-    __asm__ volatile(LOOP(REPEAT(16, STEP("at")))
+    laps *= CHASE_LOADS;
+    __asm__ volatile(LOOP(STEP("at"))
                      : [laps] "+r"(laps), [at] "+r"(from)
                      :
                      : "cc", "memory");

@@ -16,61 +16,59 @@
 #include <time.h>
 #include <unistd.h>
 
-static struct probe measure_here(enum survey_scope scope) {
-    struct survey survey = survey_core(scope);
-    struct probe probe = {deduce_facts(&survey.curves), true, survey.disturbed};
-    if (survey.ways_shared)
-        probe.disturbed |= drop_shrunken_l1(&probe.facts, machine_cache(1).bytes);
+static char *bin_folder(void) {
+    return format_string("%s/bin", course_root());
+}
+
+static struct facts told_facts(void) {
+    struct facts told = facts_none();
+    const struct cache l1 = machine_cache(1);
+    const double sizes[FACT_COUNT] = {[FACT_LINE_BYTES] = l1.line,
+                                      [FACT_L1_BYTES] = l1.bytes,
+                                      [FACT_L1_WAYS] = l1.ways,
+                                      [FACT_L2_BYTES] = machine_cache(2).bytes,
+                                      [FACT_PAGE_BYTES] = (double)sysconf(_SC_PAGESIZE)};
+    for (enum fact fact = 0; fact < FACT_COUNT; fact++) {
+        if (sizes[fact] > 0) {
+            told.of[fact] = (struct interval){sizes[fact], sizes[fact], sizes[fact]};
+            told.source[fact] = SOURCE_SYSTEM;
+        }
+    }
+    return told;
+}
+
+static struct facts measure_here(enum survey_scope scope) {
+    const struct facts told = told_facts();
+    char *const bin = bin_folder();
+    mkdir(bin, 0777);
+    const struct curves curves = survey_core(scope, bin);
+    free(bin);
+    struct facts timed = deduce_facts(&curves);
     for (enum fact fact = 0; fact < FACT_COUNT && emulator_name(); fact++)
-        probe.facts.source[fact] = SOURCE_EMULATED;
-    const double page = (double)sysconf(_SC_PAGESIZE);
-    probe.facts.of[FACT_PAGE_BYTES] = (struct interval){page, page, page};
-    probe.facts.source[FACT_PAGE_BYTES] = SOURCE_SYSTEM;
-    return probe;
+        timed.source[fact] = SOURCE_EMULATED;
+    return better_facts(&told, &timed);
 }
 
 // A child does the work, so that this process keeps its CPUs and its size.
-static struct probe measure(enum survey_scope scope) {
+static struct facts measure(enum survey_scope scope) {
     int ends[2];
     fflush(NULL);
     const pid_t parent = getpid(), child = pipe(ends) == 0 ? fork() : -1;
     if (child < 0)
         fail(STATUS_FAILED, "cannot start the probe: %s; close other programs", strerror(errno));
-    struct probe probe;
+    struct facts facts;
     if (child == 0) {
         die_with_parent(parent);
-        probe = measure_here(scope);
-        _exit(write(ends[1], &probe, sizeof probe) != sizeof probe);
+        facts = measure_here(scope);
+        _exit(write(ends[1], &facts, sizeof facts) != sizeof facts);
     }
     close(ends[1]);
-    const bool whole = read(ends[0], &probe, sizeof probe) == sizeof probe;
+    const bool whole = read(ends[0], &facts, sizeof facts) == sizeof facts;
     close(ends[0]);
     waitpid(child, NULL, 0);
     if (!whole)
         fail(STATUS_FAILED, "the probe was stopped before it ended; it needs 350 MiB of memory");
-    return probe;
-}
-
-static char *bin_folder(void) {
-    return format_string("%s/bin", course_root());
-}
-
-// This file stands beside the facts of a disturbed probe. They are true, but some are missing.
-static char *disturbed_marker(void) {
-    char *const bin = bin_folder(), *const kept = facts_path(bin);
-    char *const marker = format_string("%s.disturbed", kept);
-    free(kept);
-    free(bin);
-    return marker;
-}
-
-// Seconds since a disturbed probe was kept; negative when there is no such probe.
-static double disturbed_age(void) {
-    char *const marker = disturbed_marker();
-    struct stat status;
-    const bool marked = !facts_stand_in() && stat(marker, &status) == 0;
-    free(marker);
-    return marked ? (double)labs((long)(time(NULL) - status.st_mtime)) : -1;
+    return facts;
 }
 
 struct facts kept_facts(void) {
@@ -80,44 +78,49 @@ struct facts kept_facts(void) {
     return facts;
 }
 
-static void keep(const struct probe *probe) {
-    char *const bin = bin_folder(), *const path = facts_path(bin),
-                *const marker = disturbed_marker(), *const csv = facts_csv(&probe->facts);
+// Adds what is better in the kept facts to these, and keeps the result.
+static struct facts keep(struct facts facts) {
+    char *const bin = bin_folder(), *const path = facts_path(bin), *const old = read_text(path, NULL);
+    struct facts older;
+    char *const fault = old ? facts_read_csv(old, &older) : NULL;
+    if (old && !fault)
+        facts = better_facts(&older, &facts);
+    char *const csv = facts_csv(&facts);
     const char *why = "";
-    // A disturbed probe never replaces a quiet one.
-    if (!(probe->disturbed && file_exists(path) && !file_exists(marker))) {
-        mkdir(bin, 0777);
-        if ((probe->disturbed && !replace_file(marker, "", 0, &why)) ||
-            !replace_file(path, csv, strlen(csv), &why))
-            complain("cannot keep the facts in %s: %s; they will be measured each time", bin, why);
-        else if (!probe->disturbed)
-            unlink(marker);
-    }
+    if (!replace_file(path, csv, strlen(csv), &why))
+        complain("cannot keep the facts in %s: %s; they will be measured each time", bin, why);
     free(csv);
-    free(marker);
+    free(fault);
+    free(old);
     free(path);
     free(bin);
+    return facts;
 }
 
 struct probe probe_core(enum probe_age age) {
-    if (age == PROBE_ANY_AGE && disturbed_age() < 0) {
-        const struct probe kept = {.facts = kept_facts()};
-        if (facts_stand_in() || facts_any(&kept.facts))
-            return kept;
+    if (age == PROBE_ANY_AGE) {
+        const struct facts kept = kept_facts();
+        if (facts_stand_in() || (facts_any(&kept) && !facts_any_shared(&kept)))
+            return (struct probe){kept, false};
     }
     complain("measuring this core, which takes 1 to 10 s");
-    const struct probe probe = measure(SURVEY_ALL);
-    keep(&probe);
-    return probe;
+    return (struct probe){keep(measure(SURVEY_ALL)), true};
 }
 
 // On a machine that is never quiet, commands would otherwise each spend 9 s on trying again.
 struct facts probed_facts(void) {
-    const double age = disturbed_age(), patience = 600;
-    return age >= 0 && age < patience ? kept_facts() : probe_core(PROBE_ANY_AGE).facts;
+    enum { PATIENCE_SECONDS = 600 };
+    char *const bin = bin_folder(), *const path = facts_path(bin);
+    struct stat status;
+    const bool recent =
+        stat(path, &status) == 0 && labs((long)(time(NULL) - status.st_mtime)) < PATIENCE_SECONDS;
+    free(path);
+    free(bin);
+    const struct facts kept = kept_facts();
+    return recent && facts_any(&kept) ? kept : probe_core(PROBE_ANY_AGE).facts;
 }
 
 struct facts quick_facts(void) {
     const struct facts kept = kept_facts();
-    return facts_stand_in() || facts_any(&kept) ? kept : measure(SURVEY_UNITS).facts;
+    return facts_stand_in() || facts_any(&kept) ? kept : measure(SURVEY_UNITS);
 }

@@ -12,18 +12,17 @@ struct facts kept_facts(void);
 // The same, but when there are none it probes first, which takes seconds and says so on stderr.
 struct facts probed_facts(void);
 // The same, but when there are none it measures only the width, the three rates and the multiply's
-// latency, within 0.3 s, in silence, and keeps nothing.
+// latency, within 0.3 s, in silence, and does not keep them.
 struct facts quick_facts(void);
 
 enum probe_age {
-    PROBE_ANY_AGE, // Probes again after a disturbed probe only.
+    PROBE_ANY_AGE, // Probes again only if a kept fact was timed on a shared core.
     PROBE_ANEW     // Also overrules LAB_FACTS.
 };
 
 struct probe {
-    struct facts facts;
-    bool measured;  // Just now, rather than read from a file.
-    bool disturbed; // The facts that a busy sibling changes may be missing.
+    struct facts facts; // Of each, the best reading that this machine has given.
+    bool measured;      // Just now, rather than read from a file.
 };
 
 struct probe probe_core(enum probe_age age);

@@ -18,51 +18,39 @@ void all_series_free(struct all_series *all) {
 size_t quiet_samples(const struct size_samples *series, double idle) {
     size_t count = 0;
     for (size_t i = 0; i < series->gauge_cycles.count; i++)
-        count += sibling_was_idle(series->gauge_cycles.items[i], idle);
+        count += at_level(series->gauge_cycles.items[i], idle);
     return count;
 }
 
-// A chain waits for itself whatever the sibling does. A ring of a dozen lines is back at each line
-// within 100 cycles, too soon for most siblings to evict it. survey.c allows for the rest.
-bool bears_sharing(enum experiment experiment) {
-    return experiment == EXPERIMENT_MULTIPLY_CHAIN || experiment == EXPERIMENT_MEMORY ||
-           (experiment >= EXPERIMENT_APART_4K && experiment <= EXPERIMENT_MOVED_256);
-}
-
-// The median of the quiet samples, between their quartiles. Failing those, and as a sibling only
-// adds time, the lower quartile of all samples, between their first decile and their median.
-static struct interval cycles_of(const struct size_samples *series, double idle) {
-    struct numbers quiet = {0};
+// Whatever else disturbs a sample adds time, so the value is the lower quartile. Its interval is
+// from the first decile to the median.
+static struct curve_point point_of(const struct size_samples *series, double idle) {
+    const bool shared = quiet_samples(series, idle) < FEWEST_SAMPLES;
+    struct numbers used = {0};
     for (size_t i = 0; i < series->cycles.count; i++)
-        if (sibling_was_idle(series->gauge_cycles.items[i], idle))
-            numbers_add(&quiet, series->cycles.items[i]);
-    const struct numbers *const all = &series->cycles;
-    struct interval cycles = exactly(NAN);
-    if (quiet.count >= FEWEST_SAMPLES)
-        cycles = (struct interval){quantile(quiet.items, quiet.count, 0.5),
-                                   quantile(quiet.items, quiet.count, 0.25),
-                                   quantile(quiet.items, quiet.count, 0.75)};
-    else if (bears_sharing(series->experiment) && all->count >= FEWEST_SAMPLES)
-        cycles = (struct interval){quantile(all->items, all->count, 0.25),
-                                   quantile(all->items, all->count, 0.1),
-                                   quantile(all->items, all->count, 0.5)};
-    numbers_free(&quiet);
-    return cycles;
+        if (shared || at_level(series->gauge_cycles.items[i], idle))
+            numbers_add(&used, series->cycles.items[i]);
+    numbers_sort(&used);
+    const struct interval cycles = {sorted_quantile(&used, 0.25), sorted_quantile(&used, 0.1),
+                                    sorted_quantile(&used, 0.5)};
+    numbers_free(&used);
+    return (struct curve_point){(double)series->x, cycles, shared};
 }
 
 struct curves curves_of(const struct all_series *all, double idle) {
     struct curves curves = {0};
-    bool broken[EXPERIMENT_COUNT] = {false};
-    for (size_t i = 0; i < all->count; i++) {
-        const struct size_samples *const series = &all->items[i];
-        struct curve *const curve = &curves.of[series->experiment];
-        const struct curve_point point = {(double)series->x, cycles_of(series, idle)};
-        broken[series->experiment] |= isnan(point.cycles.value);
-        if (!broken[series->experiment])
-            APPEND(struct curve_point, curve, point);
-        else if (series->experiment != EXPERIMENT_BYTES) // Whose start is of use without its end.
-            curve->count = 0;
+    struct numbers slowdowns = {0};
+    bool ended[EXPERIMENT_COUNT] = {false};
+    for (const struct size_samples *at = all->items; at < all->items + all->count; at++) {
+        if ((ended[at->experiment] |= at->cycles.count < FEWEST_SAMPLES))
+            continue;
+        const struct curve_point point = point_of(at, idle);
+        APPEND(struct curve_point, &curves.of[at->experiment], point);
+        if (point.shared)
+            numbers_add(&slowdowns,
+                        most_slowdown(quantile(at->gauge_cycles.items, at->cycles.count, 0.5), idle));
     }
+    curves.slowdown = fmax(take_quantile(&slowdowns, 0.5), 1);
     return curves;
 }
 

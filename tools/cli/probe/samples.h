@@ -26,11 +26,8 @@ void all_series_free(struct all_series *all);
 // `idle` is the idle level, or NAN when the sibling was never seen to rest.
 size_t quiet_samples(const struct size_samples *series, double idle);
 
-// Whether the experiment can be read beside a busy sibling, when it has no quiet samples.
-bool bears_sharing(enum experiment experiment);
-
-// An experiment that does not bear sharing has no curve unless each of its sizes has so many quiet
-// samples.
+// A size with fewer quiet samples than this is read from all of its samples, and marked as shared.
+// A curve ends before its first size that has fewer samples of any kind.
 enum { FEWEST_SAMPLES = 3 };
 struct curves curves_of(const struct all_series *all, double idle);
 void curves_free(struct curves *curves);

@@ -9,13 +9,8 @@ enum survey_scope {
     SURVEY_ALL    // Within 9.5 s.
 };
 
-struct survey {
-    struct curves curves;
-    bool disturbed;   // Some curves are missing or cut short, as the core was shared.
-    bool ways_shared; // L1's ways were tried only beside a busy sibling.
-};
-
-// Moves this process from CPU to CPU and leaves memory mapped, so call it in a child.
-struct survey survey_core(enum survey_scope scope);
+// Moves this process from CPU to CPU and leaves memory mapped, so call it in a child. It starts from
+// the idle level that is kept in `bin_folder`, and keeps a better one there.
+struct curves survey_core(enum survey_scope scope, const char *bin_folder);
 
 #endif

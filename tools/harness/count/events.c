@@ -79,7 +79,7 @@ static void open_counters(struct counter counters[AT_ONCE], enum metric first,
 }
 
 static void count_variant(const struct counter counters[AT_ONCE], enum metric first, size_t variant,
-                          const struct lab_data *data, struct cost *cost) {
+                          const struct lab_data *data, struct events *events) {
     struct numbers counts[AT_ONCE] = {0};
     const double start = now_ns(), elements = workload_elements(data->n);
     turn_begins(variant, data);
@@ -97,15 +97,15 @@ static void count_variant(const struct counter counters[AT_ONCE], enum metric fi
     for (unsigned i = 0; i < AT_ONCE; i++) {
         struct numbers *const seen = &counts[i];
         numbers_sort(seen);
-        cost->counted[first + i] = seen->count > 0;
-        cost->events[first + i] = (struct interval){
+        events->counted[first + i] = seen->count > 0;
+        events->of[first + i] = (struct interval){
             sorted_quantile(seen, 0.5), sorted_quantile(seen, 0), sorted_quantile(seen, 1)};
         numbers_free(seen);
     }
 }
 
 void count_events(const bool chosen[LAB_MAX_VARIANTS], const struct lab_data *data,
-                  struct cost costs[LAB_MAX_VARIANTS]) {
+                  struct events events[LAB_MAX_VARIANTS]) {
     _Static_assert((LAST_HARDWARE_EVENT - FIRST_HARDWARE_EVENT + 1) % AT_ONCE == 0, "whole groups");
     struct counter counters[AT_ONCE];
     if (counter_open_cycles(&counters[0]) != COUNTER_WORKS)
@@ -116,7 +116,7 @@ void count_events(const bool chosen[LAB_MAX_VARIANTS], const struct lab_data *da
         // The counters are this thread's, and would not see another thread or process.
         for (size_t i = 0; i < LAB_MAX_VARIANTS; i++)
             if (chosen[i] && call_of(i) == lab.variants[i].run)
-                count_variant(counters, first, i, data, &costs[i]);
+                count_variant(counters, first, i, data, &events[i]);
         for (size_t i = 0; i < AT_ONCE; i++)
             counter_close(&counters[i]);
     }

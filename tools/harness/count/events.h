@@ -11,7 +11,7 @@
 #ifndef EVENTS_H
 #define EVENTS_H
 
-#include "harness/time/measurement.h"
+#include "harness/time/estimate.h"
 
 #define FIRST_HARDWARE_EVENT METRIC_INSTRUCTIONS
 #define LAST_HARDWARE_EVENT METRIC_BRANCH_MISSES
@@ -22,8 +22,8 @@ unsigned count_bit(enum metric metric);
 // Pushes everything out of a cache of this size.
 void empty_cache(size_t bytes);
 
-// Adds to each chosen variant's cost the events that this CPU counts rightly.
+// Gives each chosen variant the events that this CPU counts rightly.
 void count_events(const bool chosen[LAB_MAX_VARIANTS], const struct lab_data *data,
-                  struct cost costs[LAB_MAX_VARIANTS]);
+                  struct events events[LAB_MAX_VARIANTS]);
 
 #endif

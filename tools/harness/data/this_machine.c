@@ -36,7 +36,7 @@ double lab_fact(enum fact fact) {
     static struct facts facts;
     static bool read;
     if (!read)
-        facts = facts_load(own_folder());
+        facts = facts_load(bin_folder());
     read = true;
     return facts.of[fact].value > 0 ? facts.of[fact].value : 0;
 }

@@ -100,7 +100,7 @@ static struct interval figure_in(const struct experiment *experiment, size_t var
     if (metric == METRIC_COUNT && experiment->job.chosen[variant])
         return variant == baseline
                    ? exactly(1)
-                   : experiment->outcome.harvest.measurement.speedups[baseline][variant];
+                   : experiment->outcome.measurement.speedups[baseline][variant];
     const struct result *const row =
         results_find(&experiment->results, lab.variants[variant].name, metric);
     return row ? row->figure : exactly(NAN);
@@ -211,7 +211,7 @@ static void print_page(const struct experiment *experiment, const struct countin
 static void record_speedups(const struct experiment *experiment) {
     for (size_t a = 0; a < variant_count(); a++) {
         for (size_t b = 0; b < variant_count(); b++) {
-            struct speedup pair = {.times = experiment->outcome.harvest.measurement.speedups[a][b]};
+            struct speedup pair = {.times = experiment->outcome.measurement.speedups[a][b]};
             snprintf(pair.baseline, sizeof pair.baseline, "%s", lab.variants[a].name);
             snprintf(pair.variant, sizeof pair.variant, "%s", lab.variants[b].name);
             if (a != b && experiment->job.chosen[a] && experiment->job.chosen[b])
@@ -222,16 +222,16 @@ static void record_speedups(const struct experiment *experiment) {
 
 void show_experiment(const struct experiment *experiment, const struct counting_plan *plan,
                      bool csv) {
-    const struct harvest *const harvest = &experiment->outcome.harvest;
+    const struct outcome *const outcome = &experiment->outcome;
     if (csv)
         results_write_csv(&experiment->results, lab_number, stdout);
     if (experiment->results.count == 0)
         return;
     if (!csv)
         print_page(experiment, plan);
-    report_disturbances(&harvest->measurement, workload_elements(experiment->job.n));
-    report_differences(experiment->job.chosen, harvest->first_results, experiment->job.n);
+    report_disturbances(&outcome->measurement, workload_elements(experiment->job.n));
+    report_differences(experiment->job.chosen, outcome->first_results, experiment->job.n);
     experiment_record(experiment);
     record_speedups(experiment);
-    this_run.empty_call_ns = harvest->measurement.empty_call_ns;
+    this_run.empty_call_ns = outcome->measurement.empty_call_ns;
 }

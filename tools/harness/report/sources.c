@@ -8,7 +8,7 @@
 #include <stdlib.h>
 
 static void describe_times(struct text *line, const struct experiment *experiments, size_t count) {
-    const struct measurement *const found = &experiments->outcome.harvest.measurement;
+    const struct measurement *const found = &experiments->outcome.measurement;
     if (found->cycle_source == SOURCE_COUNTER)
         text_printf(line, "cycles from the hardware counter");
     else if (found->mismatch <= MISMATCH_USELESS)
@@ -16,16 +16,24 @@ static void describe_times(struct text *line, const struct experiment *experimen
                     found->ghz, counter_lack(found->counter));
     else
         text_printf(line, "no cycles, as %s and calibration failed", counter_lack(found->counter));
-    size_t fewest = SIZE_MAX;
-    for (const struct experiment *experiment = experiments; experiment < experiments + count;
-         experiment++)
-        for (size_t i = 0; i < variant_count(); i++)
-            if (experiment->job.chosen[i] &&
-                experiment->outcome.harvest.measurement.costs[i].samples < fewest)
-                fewest = experiment->outcome.harvest.measurement.costs[i].samples;
-    text_printf(line, "; ns from the clock. Each is %s of %zu+ samples%s.",
-                found->medians ? "the median" : "a low percentile", fewest,
-                count == 1 ? "; the interval allows for reruns" : "; --csv has the intervals");
+    size_t fewest = SIZE_MAX, most = 0;
+    bool one_layout = false;
+    for (const struct experiment *one = experiments; one < experiments + count; one++) {
+        one_layout |= one->outcome.one_layout;
+        for (size_t i = 0; i < variant_count(); i++) {
+            const size_t rounds = one->outcome.measurement.costs[i].rounds;
+            fewest = one->job.chosen[i] && rounds < fewest ? rounds : fewest;
+            most = one->job.chosen[i] && rounds > most ? rounds : most;
+        }
+    }
+    text_printf(line, "; ns from the clock. Each is the median of %zu", fewest);
+    if (most > fewest)
+        text_printf(line, " to %zu", most);
+    text_printf(line, " round%s%s%s; %s.", most == 1 ? "" : "s",
+                one_layout ? " in forks of one process, which share its layout"
+                           : " in fresh processes",
+                count == 1 && found->rounds < USUAL_ROUNDS ? " (few, as each is slow)" : "",
+                count == 1 ? "the interval is their spread" : "--csv has the intervals");
 }
 
 // The shown counts that came from `source`, such as "loads, stores"; NULL when there are none.

@@ -173,7 +173,7 @@ static void warn(const struct sweep *sweep) {
     struct text values = {0};
     const struct experiment *example = NULL;
     for (size_t at = 0; at < sweep->count; at++) {
-        if (is_disturbed(&sweep->items[at].outcome.harvest.measurement)) {
+        if (is_disturbed(&sweep->items[at].outcome.measurement)) {
             text_printf(&values, "%s%zu", example ? ", " : "", swept_value(&sweep->items[at]));
             example = &sweep->items[at];
         }
@@ -181,7 +181,7 @@ static void warn(const struct sweep *sweep) {
     if (example) {
         print_paragraph(stderr, "disturbed: ", "at %s = %s. At the last of these:", swept_name(),
                         values.chars);
-        report_machine(&example->outcome.harvest.measurement);
+        report_machine(&example->outcome.measurement);
     }
     free(values.chars);
     if (sweep->end == SWEEP_OUT_OF_ROOM)
@@ -207,7 +207,7 @@ void show_sweep(const struct sweep *sweep, const struct counting_plan *plan, boo
     warn(sweep);
     for (size_t at = 0; at < sweep->count; at++) {
         const struct experiment *const one = &sweep->items[at];
-        report_differences(one->job.chosen, one->outcome.harvest.first_results, one->job.n);
+        report_differences(one->job.chosen, one->outcome.first_results, one->job.n);
         experiment_record(one);
     }
 }

@@ -2,7 +2,7 @@
 #ifndef WARNINGS_H
 #define WARNINGS_H
 
-#include "harness/time/measurement.h"
+#include "harness/time/estimate.h"
 
 // Says, under an emulator, that the times mean nothing. Nothing then counts as a disturbance.
 void report_emulator(void);
@@ -11,8 +11,8 @@ unsigned disturbances_of(const struct measurement *found);
 // Whether report_machine would say anything.
 bool is_disturbed(const struct measurement *found);
 void report_machine(const struct measurement *found);
-// The same, and notes: on values that a rerun may move by over 8%, on a variant that has two modes,
-// and on calls too short to show their loops.
+// The same, and notes: on values that a rerun may move by over 8%, and on calls
+// too short to show their loops.
 void report_disturbances(const struct measurement *measurement, double elements);
 
 #endif

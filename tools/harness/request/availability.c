@@ -84,11 +84,11 @@ void drop_for_size(struct job *job, bool in_sweep) {
     strings_free(&slow);
 }
 
-const char *why_void(size_t variant, const struct measurement *measurement, double huge_share) {
+const char *why_void(size_t variant, bool threads_share_core, double huge_share) {
     if (lab.variants[variant].needs_huge_pages && !(huge_share >= 0.9))
         return "the system did not grant the huge pages that were asked for; free some memory, or "
                "ask whether they are disabled for this container";
-    if (lab.variants[variant].threads > 1 && measurement->threads_share_core)
+    if (lab.variants[variant].threads > 1 && threads_share_core)
         return "its threads turned out to be on two hardware threads of one core, and so to share "
                "their caches; run again, or give the virtual machine more CPUs";
     return NULL;

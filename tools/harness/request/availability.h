@@ -3,7 +3,6 @@
 #define AVAILABILITY_H
 
 #include "harness/request/job.h"
-#include "harness/time/measurement.h"
 
 // For a kit's `start`: leaves a variant out without a message, unless it was named.
 void withhold_variant(size_t variant, const char *reason);
@@ -13,7 +12,7 @@ void choose_variants(struct job *job);
 // Takes out those that cannot run at the job's size. In a sweep none of them is an error.
 void drop_for_size(struct job *job, bool in_sweep);
 bool can_run_at(size_t variant, size_t n);
-// Why a variant's figures turned out not to show what it is for; NULL when they do.
-const char *why_void(size_t variant, const struct measurement *measurement, double huge_share);
+// Why a round turned out not to show what the variant is for; NULL when it does.
+const char *why_void(size_t variant, bool threads_share_core, double huge_share);
 
 #endif

@@ -16,6 +16,10 @@ struct job {
     bool untimed;                           // The results are only checked.
     bool count_events;                      // With the hardware's counters, where they work.
     size_t simulated_n; // The size for valgrind, at which the variants must be right too; or 0.
+    // These change from round to round (run/rounds.c).
+    size_t round;      // From 0. The first round also makes the checks that need no repeating.
+    int cpu;           // Where it runs, or -1 where pinning does not exist.
+    double idle_level; // See common/sibling.h.
 };
 
 bool job_has_variants(const struct job *job);

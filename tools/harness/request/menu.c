@@ -8,11 +8,13 @@
 #include "common/table.h"
 
 #include <stdlib.h>
+#include <sys/stat.h>
 
 struct offer {
     struct lab_flag flag;
     bool passed_on;
     const char *given;
+    bool stream; // What the user gave names a pipe or the like.
 };
 
 static struct {
@@ -31,14 +33,23 @@ void menu_offer(struct lab_flag flag, bool passed_on) {
     if (find(flag.name))
         fail(STATUS_FAILED, "the descriptor's flag %s is taken already; give it another name",
              flag.name);
-    APPEND(struct offer, &menu, (struct offer){flag, passed_on, NULL});
+    APPEND(struct offer, &menu, (struct offer){flag, passed_on, NULL, false});
+}
+
+// On a Mac, all who open /dev/stdin or /dev/fd/N share one place in the file, as with a pipe.
+static bool is_stream(const char *path) {
+    struct stat status;
+    return same(path, "/dev/stdin") || starts_with(path, "/dev/fd/") ||
+           (stat(path, &status) == 0 && !S_ISREG(status.st_mode) && !S_ISDIR(status.st_mode));
 }
 
 bool menu_take(struct flags *flags) {
     for (size_t i = 0; i < menu.count; i++) {
         struct offer *const one = &menu.items[i];
-        if (one->flag.value && take_value(flags, one->flag.name, one->flag.value, &one->given))
+        if (one->flag.value && take_value(flags, one->flag.name, one->flag.value, &one->given)) {
+            one->stream = one->passed_on && is_stream(one->given);
             return true;
+        }
         if (!one->flag.value && take_flag(flags, one->flag.name)) {
             one->given = "";
             return true;
@@ -65,6 +76,13 @@ void menu_pass_on(struct strings *command) {
             strings_keep(command, format_string("%s%s%s", one->flag.name,
                                                 one->flag.value ? "=" : "", one->given));
     }
+}
+
+bool menu_names_stream(void) {
+    for (size_t i = 0; i < menu.count; i++)
+        if (menu.items[i].stream)
+            return true;
+    return false;
 }
 
 static char *usage_of(struct lab_flag flag) {

@@ -14,6 +14,8 @@ bool menu_take(struct flags *flags);
 void menu_set(const char *name, const char *value);
 // Adds to a command line the flags that were given and are passed on.
 void menu_pass_on(struct strings *command);
+// Whether the user gave such a flag a pipe or the like, which cannot be read a second time.
+bool menu_names_stream(void);
 
 void menu_print(void);
 // Such as "--tile N, --csv". The caller frees it.

@@ -48,9 +48,6 @@ static void validate_variant(size_t i) {
             name);
     REQUIRE(variant->threads <= MOST_THREADS || !variant->threads_wait,
             "gives %s over %d threads; give it fewer", name, MOST_THREADS);
-    REQUIRE(variant->predictor_luck >= 0 && variant->predictor_luck < 1,
-            "gives %s a predictor_luck of %g; give a fraction, such as 0.1", name,
-            variant->predictor_luck);
     REQUIRE(variant->expect || lab.own_code,
             "gives %s no expect; name a plain function that computes the right result", name);
     REQUIRE(

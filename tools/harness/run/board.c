@@ -13,19 +13,44 @@
 
 #include "common/fail.h"
 
+#include <errno.h>
+#include <fcntl.h>
+#include <string.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
 static struct board private_board;
 struct board *board = &private_board;
 
-void board_share(void) {
-    if (board == &private_board)
-        board =
-            mmap(NULL, sizeof *board, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+// A file that is only memory, and has no name. It is closed on exec, unless a round asks for it.
+static int memory_file(void) {
+#ifdef __linux__
+    return memfd_create("board", MFD_CLOEXEC);
+#else
+    char name[32];
+    snprintf(name, sizeof name, "/lab-board-%ld", (long)getpid());
+    const int file = shm_open(name, O_RDWR | O_CREAT | O_EXCL, 0600);
+    shm_unlink(name);
+    return file;
+#endif
+}
+
+void board_join(int file) {
+    board = mmap(NULL, sizeof *board, PROT_READ | PROT_WRITE, MAP_SHARED, file, 0);
     if (board == MAP_FAILED)
         fail(STATUS_FAILED, "out of memory; close other programs, or raise `ulimit -v`");
+}
+
+int board_share(void) {
+    static int file = -1;
+    if (file < 0) {
+        if ((file = memory_file()) < 0 || ftruncate(file, sizeof *board) != 0)
+            fail(STATUS_FAILED, "cannot share memory with a child: %s; raise `ulimit -f` and `-n`",
+                 strerror(errno));
+        board_join(file);
+    }
     *board = (struct board){0};
+    return file;
 }
 
 void lab_code_begins(enum activity activity, size_t n) {

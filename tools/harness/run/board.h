@@ -3,7 +3,9 @@
 #define BOARD_H
 
 #include "common/run_report.h"
-#include "harness/time/measurement.h"
+#include "harness/count/events.h"
+#include "harness/request/job.h"
+#include "harness/time/usage.h"
 
 enum activity { IN_HARNESS, IN_FILL, IN_RESET, IN_EXPECT, IN_VARIANT };
 
@@ -18,25 +20,35 @@ struct fault {
 };
 
 // What a child that ran to its end hands back.
-struct harvest {
-    struct measurement measurement;
-    double huge_share;                        // See workload_huge_share.
+struct round_report {
+    struct round round;
+    struct events events[LAB_MAX_VARIANTS];
+    struct system_counts system_counts[LAB_MAX_VARIANTS];
     uint64_t first_results[LAB_MAX_VARIANTS]; // What each variant's checked call returned.
+    double huge_share;                        // See workload_huge_share.
+    bool threads_share_core;
+    bool fresh; // Its process was started anew, and not only forked.
 };
 
 struct board {
+    // What the child is to do.
+    struct job job;
+    int lifeline; // The pipe whose closing tells the parent that the child has ended.
+    // What it is doing.
     volatile enum activity activity;
     volatile size_t variant, n;
     volatile size_t beginnings; // It stops growing when the lab's code hangs.
-    bool variant_has_run, finished;
+    bool began, variant_has_run, finished;
     struct fault fault;
-    struct harvest harvest;
+    struct round_report report;
 };
 
 // Private to this process until board_share is called.
 extern struct board *board;
-// Wipes the board, and shares it with the next child.
-void board_share(void);
+// Wipes the board, and shares it with the next child. Returns the file that holds it, which a child
+// that starts anew gives to board_join.
+int board_share(void);
+void board_join(int file);
 
 void variant_begins(size_t variant, size_t n);
 void lab_code_begins(enum activity activity, size_t n);

@@ -176,7 +176,7 @@ static void end_unless_same(size_t variant, uint64_t got, uint64_t expected) {
 
 void check_finish(size_t variant, const struct lab_data *data, uint64_t result, uint64_t expected) {
     end_unless_same(variant, answer_of(variant, data, result), expected);
-    checks[variant].returned = board->harvest.first_results[variant] = result;
+    checks[variant].returned = board->report.first_results[variant] = result;
 }
 
 void calls_end(size_t variant, const struct lab_data *data, uint64_t result) {

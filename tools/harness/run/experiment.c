@@ -1,6 +1,6 @@
 // An experiment is a job and all that came of it: times, counts and faults.
 //
-// A plain run is one experiment, and a sweep is one for each size. Here the sampler's costs become
+// A plain run is one experiment, and a sweep is one for each size. Here the rounds' costs become
 // results: rows that each have a variant, a metric, a value with its interval, and a source. The
 // table, the CSV and the typed report are all made from those rows.
 //
@@ -52,7 +52,7 @@ static void add_shares_of_peak(struct results *results) {
 }
 
 static void add_timed_rows(struct experiment *experiment, size_t i) {
-    const struct measurement *const found = &experiment->outcome.harvest.measurement;
+    const struct measurement *const found = &experiment->outcome.measurement;
     const struct cost *const cost = &found->costs[i];
     const double flops = flops_of(&lab.variants[i], experiment->job.parameter);
     add_row(experiment, i, METRIC_NS, cost->ns, SOURCE_CLOCK);
@@ -60,21 +60,19 @@ static void add_timed_rows(struct experiment *experiment, size_t i) {
     add_row(experiment, i, METRIC_GFLOPS, rate_of(flops, cost->ns), SOURCE_CLOCK);
     add_row(experiment, i, METRIC_GB_PER_S, rate_of(lab.variants[i].bytes, cost->ns), SOURCE_CLOCK);
     for (enum metric metric = 0; metric < METRIC_COUNT; metric++)
-        if (cost->counted[metric])
-            add_row(experiment, i, metric, cost->events[metric], SOURCE_COUNTER);
+        if (cost->events.counted[metric])
+            add_row(experiment, i, metric, cost->events.of[metric], SOURCE_COUNTER);
 }
 
 struct experiment experiment_time(struct job job, const struct counting_plan *plan) {
     job.count_events = plan->counting == COUNT_AS_NEEDED;
-    struct experiment experiment = {.job = job, .outcome = supervise(&job)};
-    const struct harvest *const harvest = &experiment.outcome.harvest;
+    struct experiment experiment = {.job = job, .outcome = run_rounds(job)};
+    const struct outcome *const outcome = &experiment.outcome;
     for (size_t i = 0; i < variant_count(); i++) {
-        const bool timed = harvest->measurement.costs[i].samples > 0;
-        const char *const reason =
-            timed ? why_void(i, &harvest->measurement, harvest->huge_share) : NULL;
-        if (reason)
-            announce_omission(lab.variants[i].name, reason);
-        experiment.job.chosen[i] = timed && !reason;
+        if (outcome->void_reasons[i])
+            announce_omission(lab.variants[i].name, outcome->void_reasons[i]);
+        experiment.job.chosen[i] =
+            outcome->measurement.costs[i].rounds > 0 && outcome->faults[i].kind == FAULT_NONE;
         if (experiment.job.chosen[i])
             add_timed_rows(&experiment, i);
     }
@@ -85,7 +83,7 @@ struct experiment experiment_time(struct job job, const struct counting_plan *pl
 static bool all_counted(const struct experiment *experiment, enum metric metric) {
     for (size_t i = 0; i < variant_count(); i++)
         if (experiment->job.chosen[i] &&
-            !experiment->outcome.harvest.measurement.costs[i].counted[metric])
+            !experiment->outcome.measurement.costs[i].events.counted[metric])
             return false;
     return true;
 }
@@ -137,5 +135,5 @@ void experiment_record(const struct experiment *experiment) {
     for (size_t i = 0; i < experiment->results.count; i++)
         APPEND(struct result, &this_run.results, experiment->results.items[i]);
     if (experiment->results.count > 0)
-        this_run.disturbances |= disturbances_of(&experiment->outcome.harvest.measurement);
+        this_run.disturbances |= disturbances_of(&experiment->outcome.measurement);
 }

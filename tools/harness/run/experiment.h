@@ -3,7 +3,7 @@
 #define EXPERIMENT_H
 
 #include "harness/count/plan.h"
-#include "harness/run/supervise.h"
+#include "harness/run/rounds.h"
 
 struct experiment {
     struct job job; // Its chosen variants are those that have results.

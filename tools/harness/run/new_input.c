@@ -71,7 +71,8 @@ static double call_on_draw(size_t variant, const struct lab_data *data, size_t r
 }
 
 static double measured_ns(size_t variant, size_t n) {
-    return board->harvest.measurement.costs[variant].ns.value * workload_elements(n);
+    const struct round *const round = &board->report.round;
+    return round->costs[variant].ns * workload_elements(n) / round->conditions.elements;
 }
 
 static bool is_suspect(const struct job *job, size_t variant) {

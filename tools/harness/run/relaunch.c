@@ -1,22 +1,25 @@
-// The lab binary starts a second copy of itself for two purposes: to be simulated by valgrind, and
-// to be the whole process that a LAB_PROCESS variant times. This file writes the copy's command
-// line and reads it back. relaunched.c is what the copy then does.
+// The lab binary starts a second copy of itself for three purposes: to be a fresh round, to be
+// simulated by valgrind, and to be the whole process that a LAB_PROCESS variant times. This file
+// writes the copy's command line and reads it back. relaunched.c is what the last two then do.
 #include "harness/run/relaunch.h"
 
 #include "common/process.h"
 #include "harness/request/identity.h"
 #include "harness/request/menu.h"
+#include "harness/run/board.h"
 
+#include <fcntl.h>
 #include <inttypes.h>
 #include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
-static const char flag[] = "--relaunched";
+static const char flag[] = "--relaunched", round_flag[] = "--round-on-board";
 static const char *typed_path;
-
-void remember_own_path(const char *typed) {
-    typed_path = typed ? typed : "";
-}
+static char **typed_arguments;
+static struct stat binary; // As it was when this process started.
+static int kept_stderr = -1;
 
 static const char *own_path(void) {
     static char path[4096];
@@ -28,14 +31,60 @@ static const char *own_path(void) {
     return path;
 }
 
+char **remember_command(char **arguments) {
+    typed_path = arguments[0] ? arguments[0] : "";
+    typed_arguments = arguments + (arguments[0] != NULL);
+    stat(own_path(), &binary);
+    if (typed_arguments[0] && typed_arguments[1] && same(typed_arguments[0], round_flag)) {
+        const int board_file = (int)strtol(typed_arguments[1], NULL, 10);
+        board_join(board_file);
+        close(board_file);
+        typed_arguments += 2;
+        kept_stderr = dup(STDERR_FILENO);
+        const int nowhere = open("/dev/null", O_WRONLY);
+        dup2(nowhere, STDOUT_FILENO);
+        dup2(nowhere, STDERR_FILENO);
+        close(nowhere);
+    }
+    return typed_arguments;
+}
+
 const char *own_name(void) {
     return base_name(own_path());
 }
 
-const char *own_folder(void) {
+const char *bin_folder(void) {
     static char folder[4096];
-    snprintf(folder, sizeof folder, "%.*s.", (int)(base_name(own_path()) - own_path()), own_path());
+    const char *const path = own_path(), *const built = strstr(path, "/bin/.build/");
+    const char *const end = built ? built + strlen("/bin/") : base_name(path);
+    snprintf(folder, sizeof folder, "%.*s.", (int)(end - path), path);
     return folder;
+}
+
+void start_anew(int board_file) {
+    struct stat now;
+    // A `make` meanwhile may have put other code under this binary's name.
+    if (menu_names_stream() || stat(own_path(), &now) != 0 || now.st_ino != binary.st_ino)
+        return;
+    struct strings command = {0};
+    strings_add(&command, own_path());
+    strings_add(&command, round_flag);
+    strings_keep(&command, format_string("%d", board_file));
+    for (char **at = typed_arguments; *at; at++)
+        strings_add(&command, *at);
+    strings_keep(&command, NULL);
+    fcntl(board_file, F_SETFD, 0);
+    execv(command.items[0], command.items);
+}
+
+bool is_fresh_round(void) {
+    return kept_stderr >= 0;
+}
+
+void rejoin_parent(void) {
+    fflush(NULL);
+    dup2(kept_stderr, STDERR_FILENO);
+    close(kept_stderr);
 }
 
 enum { PURPOSE, L1_BYTES, COUNTS_FILE, SIZE, PARAMETER, SEED, CHOSEN, PLAIN_BUILD, FIELDS };

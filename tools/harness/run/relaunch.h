@@ -20,10 +20,19 @@ struct orders {
     int counts_file; // The descriptor that valgrind writes to.
 };
 
-void remember_own_path(const char *typed);
-// This binary's file, such as "06-challenge", and the folder that holds it.
+// Takes main's arguments, and returns those after the binary's name that the user typed.
+char **remember_command(char **arguments);
+// This binary's file, such as "06-challenge", and the course's bin/, which has it or its folder.
 const char *own_name(void);
-const char *own_folder(void);
+const char *bin_folder(void);
+
+// For the child of a later round: replaces it with a new process that has the user's command line.
+// Returns when that cannot be had, and the child then goes on as the fork that it is.
+void start_anew(int board_file);
+// Whether this is such a process. What it prints is dropped, as its parent has said the same, until
+// it calls rejoin_parent.
+bool is_fresh_round(void);
+void rejoin_parent(void);
 
 // The first word is this binary.
 struct strings relaunch_command(const struct orders *orders, const struct job *job);

@@ -7,8 +7,8 @@
 // new child without it. The parent never runs a variant, so every child starts from an undamaged
 // copy.
 //
-//     const struct outcome outcome = supervise(&job);
-//     // outcome.faults[i] says what became of variant i, and outcome.harvest has the figures.
+// A fork has its parent's addresses, which makes it no new sample of layout. So in every round but
+// the first, the child starts the binary anew (relaunch.c), and finds its job on the board.
 #include "harness/run/supervise.h"
 
 #include "common/cores.h"
@@ -18,6 +18,7 @@
 #include "harness/run/call.h"
 #include "harness/run/measure.h"
 #include "harness/run/new_input.h"
+#include "harness/run/relaunch.h"
 #include "harness/run/small_sizes.h"
 
 #include <errno.h>
@@ -33,27 +34,38 @@
 
 // All that the child does.
 static void carry_out(const struct job *job) {
-    check_small_sizes(job);
+    if (!job->untimed && job->cpu >= 0 && job_threads(job) == 1)
+        pin_to(job->cpu);
+    if (job->round == 0)
+        check_small_sizes(job);
     const struct lab_data *const data = workload_create(job);
     if (job->untimed)
         check_variants(job, data);
     else
-        board->harvest.measurement = measure(job, data);
-    board->harvest.huge_share = workload_huge_share(data);
-    check_new_inputs(job, data);
+        measure_round(job, data, &board->report);
+    if (job->round == 0)
+        check_new_inputs(job, data);
 }
 
-static _Noreturn void become_child(const struct job *job, pid_t parent) {
-    die_with_parent(parent);
+static _Noreturn void become_child(void) {
+    const struct job job = board->job;
+    board->began = true;
+    fcntl(board->lifeline, F_SETFD, FD_CLOEXEC);
     ask_for_fast_core();
     end_forked_copies();
     setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
     // A student's printf must not land in the CSV, nor be lost in a crash.
     dup2(STDERR_FILENO, STDOUT_FILENO);
     setvbuf(stdout, NULL, _IONBF, 0);
-    carry_out(job);
+    carry_out(&job);
     board->finished = true;
     _exit(STATUS_OK);
+}
+
+void resume_round(void) {
+    rejoin_parent();
+    board->report.fresh = true;
+    become_child();
 }
 
 // How long one call may last. No lab's kernel takes a microsecond an element, even when each one
@@ -94,9 +106,11 @@ static void watch(const struct job *job, pid_t child, int lifeline) {
 }
 
 // Runs one child. The fault is FAULT_NONE if it finished, and the board says where it was if not.
-static struct fault attempt(struct job job) {
+static struct fault attempt(struct job job, const struct round_report *last) {
     job.untimed |= !job_has_variants(&job); // Those that are left are only checked.
-    board_share();
+    const int board_file = board_share();
+    board->job = job;
+    memcpy(board->report.system_counts, last->system_counts, sizeof last->system_counts);
     fflush(NULL);
     const pid_t parent = getpid();
     int lifeline[2];
@@ -104,8 +118,11 @@ static struct fault attempt(struct job job) {
     if (child < 0)
         fail(STATUS_FAILED, "cannot start a process: %s; close other programs", strerror(errno));
     if (child == 0) {
-        fcntl(lifeline[1], F_SETFD, FD_CLOEXEC);
-        become_child(&job, parent);
+        die_with_parent(parent);
+        board->lifeline = lifeline[1];
+        if (job.round > 0)
+            start_anew(board_file);
+        become_child();
     }
     close(lifeline[1]);
     watch(&job, child, lifeline[0]);
@@ -113,6 +130,9 @@ static struct fault attempt(struct job job) {
     close(lifeline[0]);
     int status = 0;
     waitpid(child, &status, 0);
+    if (!board->began)
+        fail(STATUS_FAILED, "a round of the run could not start as the first did; leave the files "
+                            "that it reads as they are until it ends, and run again");
     struct fault fault = board->fault;
     if (fault.kind == FAULT_NONE && !board->finished)
         fault = WIFSIGNALED(status)
@@ -160,14 +180,15 @@ static size_t find_culprit(const struct job *job, struct fault *fault) {
     const size_t running = board->activity == IN_VARIANT ? board->variant : LAB_MAX_VARIANTS;
     if (fault->kind != FAULT_CRASHED || !board->variant_has_run || fault->signal == SIGKILL)
         return running;
+    const struct round_report none = {0};
     if (running < LAB_MAX_VARIANTS &&
-        (count_variants(job) == 1 || attempt(job_of_one(job, running)).kind != FAULT_NONE))
+        (count_variants(job) == 1 || attempt(job_of_one(job, running), &none).kind != FAULT_NONE))
         return running;
     for (size_t i = LAB_MAX_VARIANTS; i-- > 0;) {
         struct job without = *job;
         without.chosen[i] = without.only_checked[i] = false;
         if (i != running && count_variants(&without) < count_variants(job) &&
-            attempt(without).kind == FAULT_NONE) {
+            attempt(without, &none).kind == FAULT_NONE) {
             fault->kind = FAULT_DAMAGED;
             return i;
         }
@@ -175,21 +196,21 @@ static size_t find_culprit(const struct job *job, struct fault *fault) {
     return running;
 }
 
-struct outcome supervise(const struct job *job) {
+bool supervise(struct job *job, struct fault faults[LAB_MAX_VARIANTS],
+               struct round_report *report) {
     signal(SIGCHLD, SIG_DFL); // An inherited SIG_IGN would discard the child's status.
-    struct outcome outcome = {0};
-    for (struct job sound = *job; count_variants(&sound) > 0;) {
-        struct fault fault = attempt(sound);
+    while (count_variants(job) > 0) {
+        struct fault fault = attempt(*job, report);
         if (fault.kind == FAULT_NONE) {
-            outcome.harvest = board->harvest;
-            break;
+            *report = board->report;
+            return true;
         }
         const enum activity activity = board->activity;
-        const size_t culprit = find_culprit(&sound, &fault);
+        const size_t culprit = find_culprit(job, &fault);
         if (culprit == LAB_MAX_VARIANTS)
             blame_lab(activity, fault);
-        outcome.faults[culprit] = fault;
-        sound.chosen[culprit] = sound.only_checked[culprit] = false;
+        faults[culprit] = fault;
+        job->chosen[culprit] = job->only_checked[culprit] = false;
     }
-    return outcome;
+    return false;
 }

@@ -1,16 +1,15 @@
-// Runs a job in a child process, and names any variant that fails.
+// Runs one round of a job in a child process, and names any variant that fails.
 #ifndef SUPERVISE_H
 #define SUPERVISE_H
 
-#include "harness/request/job.h"
 #include "harness/run/board.h"
 
-struct outcome {
-    struct fault faults[LAB_MAX_VARIANTS];
-    struct harvest harvest; // Of the chosen variants that have no fault.
-};
+// A variant that fails gets an entry in `faults`, and is taken out of the job. Returns false when
+// none is left. Otherwise `report` is replaced by this round's, whose system counts go on from the
+// old one's. Ends the program when the fault is in the lab's fill, reset or expect.
+bool supervise(struct job *job, struct fault faults[LAB_MAX_VARIANTS], struct round_report *report);
 
-// Ends the program when the fault is in the lab's fill, reset or expect.
-struct outcome supervise(const struct job *job);
+// For the fresh process of a round, once it has read the command line as its parent did.
+_Noreturn void resume_round(void);
 
 #endif

@@ -53,7 +53,7 @@ static double seconds_for(const struct job *job, const struct sweep *sweep) {
     double ns = 0;
     for (size_t i = 0; last && i < variant_count(); i++)
         if (job->chosen[i] && last->job.chosen[i])
-            ns += last->outcome.harvest.measurement.costs[i].ns.value * workload_elements(job->n);
+            ns += last->outcome.measurement.costs[i].ns.value * workload_elements(job->n);
     return 0.5 + 1.5 * ns / 1e9 + workload_bytes(job->n) / 1e9;
 }
 

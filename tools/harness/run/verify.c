@@ -7,11 +7,12 @@
 
 static bool verify(struct job job, bool name_right_ones) {
     job.untimed = true;
-    const struct outcome outcome = supervise(&job);
+    struct fault faults[LAB_MAX_VARIANTS] = {0};
+    supervise(&job, faults, &(struct round_report){0});
     for (size_t i = 0; i < LAB_MAX_VARIANTS && name_right_ones; i++)
-        if (job.chosen[i] && outcome.faults[i].kind == FAULT_NONE)
+        if (job.chosen[i])
             printf("%s %s\n", lab.variants[i].name, lab.own_code ? "runs" : "is right");
-    return !report_faults(outcome.faults);
+    return !report_faults(faults);
 }
 
 bool verify_quietly(const struct job *job) {

@@ -1,224 +1,251 @@
 #include "harness/time/estimate.h"
 
 #include "common/fail.h"
+#include "common/gauge.h"
+#include "common/sibling.h"
 #include "common/stats.h"
-#include "harness/time/conditions.h"
-#include "harness/time/summary.h"
 
 #include <math.h>
 #include <stdlib.h>
 
-// The allowances, as fractions of the value. docs/method.md lists them too.
+// Rounds that agree exactly are still all timed by one clock and one chain of adds. So each end of
+// an interval has this margin. In a speedup most of that error cancels.
+static const double cost_margin = 0.015, speedup_margin = 0.0075;
+// Rounds agree when their range is within 3%.
+static const double agreement = 1.03;
+// A round that had its CPU for less of the time than this was sharing it with another process.
+static const double least_cpu_share = 0.9;
+// A core that was shared for over three quarters of a round gave its caches to the sibling, too.
+static const double least_quiet_share = 0.25;
 
-// Where the code and the data land moves even a loop in L1 by a few parts in a thousand.
-static const double placement_allowance = 0.005;
-// The clock that the core is granted differs between runs. That moves ns, but not cycles.
-static const double clock_allowance = 0.05;
-// The cycle is timed only after a call. Inside one of over a millisecond the clock may have moved.
-static const double drift_allowance = 0.02, drifting_call_ns = 1e6;
-// Some luck is settled for a whole run: which physical pages the data gets, and so which of its
-// lines collide. That has moved loops in L1 by 6%. For large data, what other programs leave of L3
-// and of memory's bandwidth adds to it. A loop that minds any of this also scatters a little within
-// the run, so the allowance is 20 times the scatter that the clock does not explain, up to:
-static const double luck_allowance = 0.06, memory_luck_allowance = 0.2;
-static const double luck_per_scatter = 20;
-// Beyond L2, even runs whose own samples agree within 1% differ by this much, so it is added.
-static const double least_memory_luck = 0.05;
-// The clock's ticks explain this much. A core whose speed wanders explains what it does to a gauge,
-// and a quarter more, as that too is only an estimate.
-static const double tick_scatter = 1.003, wander_margin = 1.25;
-// How far apart the threads' cores are, which a host may change from run to run. That also moves
-// the time to hand them a call, by up to 2 microseconds.
-static const double threads_allowance = 0.15, handover_allowance_ns = 2000;
-// A few samples say little of their own scatter: three get a third of this, and thirty a thirtieth.
-static const double scarcity_allowance = 0.12;
-// Beside a sibling that never rested, 99 recorded values in 100 were under 2.2 times the quiet one.
-// It slows two variants of one run more alike than that: 99 speedups in 100 were within 1.6 times.
-static const double sibling_allowance = 1.2, shared_sibling_allowance = 0.6;
+void rounds_add(struct rounds *rounds, const struct round *round) {
+    APPEND(struct round, rounds, *round);
+    rounds->idle_level = fmin(rounds->idle_level, round->level);
+}
 
-// A sibling's busy spells last some tens of milliseconds, so a call of 50 ms can hold a whole one
-// that the gauges at its ends do not see. A call of 5 ms is a tenth as likely to.
-static const double blind_call_ns = 50e6;
-// A variant whose median is this far above its value has no steady one.
-static const double most_scatter = 1.25;
-// Two variants that read the same arrays share their luck, all but this part of it.
-static const double unshared_luck = 0.4;
+// The part of a variant's round for which it had the core to itself, by all the evidence there is.
+// Outside a guest the kernel knows of every sibling, and the gauge is not asked.
+static double unshared_part(const struct round *round, size_t variant, double idle_level) {
+    const struct round_cost *const cost = &round->costs[variant];
+    const double by_gauge = at_level(cost->window, idle_level) ? cost->quiet_share : 0;
+    return fmin(round->conditions.guest ? by_gauge : 1, 1 - round->conditions.sibling_busy);
+}
 
-// What is known of one variant's cost.
-struct appraisal {
-    struct summary summary;
-    double scatter;        // Its samples', less the part that is the clock's and averages out.
-    double own;            // Its allowances that another variant in the same run would not share.
-    double luck;           // Those for luck and for handing over a call, which it would in part.
-    double predictor;      // That for the branch predictor's state, which it would not.
-    double faster, slower; // The factor to a second mode that lasts, on its side; else 1.
-    double threads;        // That for where its threads ran.
-    double exposure; // The part of its samples' time for which the sibling may have been busy.
+static bool lost_cpu(const struct round *round) {
+    return round->conditions.cpu_share < least_cpu_share;
+}
+
+bool round_was_disturbed(const struct round *round, double idle_level) {
+    bool disturbed = lost_cpu(round);
+    for (size_t i = 0; i < LAB_MAX_VARIANTS; i++)
+        disturbed |=
+            round->costs[i].samples > 0 && unshared_part(round, i, idle_level) < least_quiet_share;
+    return disturbed;
+}
+
+// One variant in one round.
+struct figure {
+    double ns, cycles; // For one call.
+    double cost;       // The cycles, or the ns in a run that has none; NAN if it was not timed.
+    bool used;         // The value rests on it.
 };
 
-// One table has one source of cycles, so the counter must have seen a quarter of each variant.
-static bool counter_covers_all(const struct samples *samples) {
-    size_t taken[LAB_MAX_VARIANTS] = {0}, counted[LAB_MAX_VARIANTS] = {0};
-    for (size_t i = 0; i < samples->count; i++) {
-        taken[samples->items[i].variant]++;
-        counted[samples->items[i].variant] += isnan(samples->items[i].cycles) ? 0 : 1;
-    }
-    for (size_t variant = 0; variant < LAB_MAX_VARIANTS; variant++)
-        if (counted[variant] * 4 < taken[variant])
-            return false;
-    return true;
+// One variant in all rounds.
+struct series {
+    struct figure *figures;
+    size_t timed, used;
+    bool lost_cpu, shared_core;
+    double slowdown;   // The most that a sibling may have slowed the used rounds, as a factor.
+    double resolution; // What the clock's ticks and the cost of a call leave unknown, as a fraction.
+};
+
+static struct figure figure_of(const struct round_cost *cost, const struct measurement *found) {
+    if (cost->samples == 0)
+        return (struct figure){NAN, NAN, NAN, false};
+    if (found->cycle_source == SOURCE_COUNTER)
+        return (struct figure){cost->ns, cost->counted_cycles, cost->counted_cycles, false};
+    return found->mismatch > MISMATCH_USELESS
+               ? (struct figure){cost->ns, NAN, cost->ns, false}
+               : (struct figure){cost->ns, cost->cycles, cost->cycles, false};
 }
 
-// Calling any function takes about 2 ns, which is no part of a variant's work. A variant that does
-// next to nothing is left with half of that, so that no cost is 0 and every speedup is a number.
-static double without_call(double cost, double empty_call) {
-    return fmax(cost - empty_call, empty_call / 2);
-}
-
-// The caller frees them.
-static struct timings timings_of(const struct recording *recording,
-                                 const struct conditions *conditions, bool counted,
-                                 size_t variant) {
-    const struct samples *const samples = &recording->samples;
-    struct timings timings = {0};
-    for (size_t i = 0; i < samples->count; i++) {
-        const struct sample *const sample = &samples->items[i];
-        if (sample->variant != variant || (counted && isnan(sample->cycles)))
+// Uses the undisturbed rounds. Where they are few, a disturbed one that cost no more is used too:
+// it shows that this variant does not mind the disturbance, as a chain does not mind a sibling.
+static struct series series_of(const struct rounds *rounds, const struct measurement *found,
+                               size_t variant) {
+    struct series series = {NEW(struct figure, rounds->count), .slowdown = 1};
+    struct numbers quiet = {0}, slowdowns = {0}, resolutions = {0};
+    size_t lost = 0, shared = 0;
+    for (size_t i = 0; i < rounds->count; i++) {
+        const struct round *const round = &rounds->items[i];
+        const struct conditions *const conditions = &round->conditions;
+        struct figure *const figure = &series.figures[i];
+        *figure = figure_of(&round->costs[variant], found);
+        if (isnan(figure->cost))
             continue;
-        const double ns = without_call(sample->ns, recording->empty_call_ns);
-        const double cycle_ns = conditions->of[i].cycle_ns;
-        const double calibrated = conditions->mismatch > MISMATCH_USELESS ? NAN : ns / cycle_ns;
-        const double cycles =
-            counted ? without_call(sample->cycles, recording->empty_call_ns / cycle_ns)
-                    : calibrated;
-        APPEND(
-            struct timing, &timings,
-            (struct timing){ns, cycles, conditions->of[i].quiet, i * STRETCHES / samples->count});
+        const double unshared = unshared_part(round, variant, rounds->idle_level);
+        series.timed++;
+        lost += lost_cpu(round);
+        shared += unshared < least_quiet_share;
+        figure->used = unshared >= least_quiet_share && !lost_cpu(round);
+        series.used += figure->used;
+        if (figure->used)
+            numbers_add(&quiet, figure->cost);
+        numbers_add(&slowdowns,
+                    unshared >= least_quiet_share
+                        ? 1
+                        : fmax(most_slowdown(round->costs[variant].window, rounds->idle_level),
+                               1 + conditions->sibling_busy));
+        numbers_add(&resolutions,
+                    (conditions->empty_call_ns + conditions->rounding_ns[variant]) / figure->ns);
     }
-    return timings;
-}
-
-static double luck_of(double scatter, double clock_scatter, bool uses_memory) {
-    const double explained = fmax(tick_scatter, pow(clock_scatter, wander_margin));
-    const double shown = luck_per_scatter * fmax(scatter - explained, 0);
-    return uses_memory ? fmin(least_memory_luck + shown, memory_luck_allowance)
-                       : fmin(shown, luck_allowance);
-}
-
-static struct appraisal weigh(const struct recording *recording,
-                              const struct conditions *conditions, bool counted, size_t variant) {
-    const struct timings timings = timings_of(recording, conditions, counted, variant);
-    const struct summary summary = summarise(timings, recording->threaded);
-    free(timings.items);
-    const double call_ns = summary.ns.value;
-    const double lasting = summary.other_lasts ? summary.other_mode : 1;
-    struct appraisal appraisal = {.summary = summary,
-                                  .predictor = recording->predictor_luck[variant],
-                                  .faster = fmax(1 / lasting, 1),
-                                  .slower = fmax(lasting, 1)};
-    // The clock's part shrinks with the root of the samples' number: to a tenth, with 900 of them.
-    const double clock = fmax(conditions->clock_scatter, 1);
-    appraisal.scatter = fmax(summary.cost.scatter / clock, 1) +
-                        (clock - 1) * fmin(3 / sqrt((double)summary.samples), 1);
-    // A core can do some of a call's overhead beside the work, so taking it out may take too much.
-    appraisal.own = (recording->empty_call_ns + recording->rounding_ns[variant]) / call_ns +
-                    scarcity_allowance / (double)summary.samples +
-                    (!counted && call_ns > drifting_call_ns ? drift_allowance : 0);
-    appraisal.luck =
-        luck_of(summary.cost.scatter, conditions->clock_scatter, recording->uses_memory);
-    if (recording->threaded) {
-        appraisal.luck += handover_allowance_ns / call_ns;
-        appraisal.threads = threads_allowance;
+    const bool few = series.used < USUAL_ROUNDS, none = series.used == 0;
+    const double most = agreement * take_quantile(&quiet, 0.5);
+    for (size_t i = 0; few && i < rounds->count; i++) {
+        struct figure *const figure = &series.figures[i];
+        if (!figure->used && figure->cost <= (none ? INFINITY : most)) {
+            figure->used = true;
+            series.used++;
+        }
     }
-    // The value is of the best samples, which met less of the sibling than the run did. The square
-    // fits recorded runs: a quarter of their time when it was busy for half, and all for all.
-    const double busy = conditions->busy_share, own = fmax(busy, conditions->busy_shares[variant]);
-    appraisal.exposure =
-        summary.crowded ? own * own : busy * busy * fmin(call_ns / blind_call_ns, 1);
-    return appraisal;
-}
-
-// A busy sibling only ever adds time, so it widens the interval downwards alone.
-static double sibling_error(const struct appraisal *appraisal) {
-    return sibling_allowance * appraisal->exposure;
-}
-
-// How much more it may have slowed `a` than `b`, as a factor.
-static double uneven_slowing(const struct appraisal *a, const struct appraisal *b) {
-    const double shared = fmin(a->exposure, b->exposure);
-    return 1 + sibling_allowance * (a->exposure - shared) + shared_sibling_allowance * shared;
-}
-
-static struct interval cost_interval(const struct appraisal *appraisal, struct scattered cost,
-                                     double allowance, double elements) {
-    const double value = cost.value / elements;
-    const double luck = fmax(appraisal->luck, appraisal->predictor);
-    const double factor =
-        1 + hypot(cost.scatter - 1, luck) + allowance + appraisal->own + appraisal->threads;
-    return (struct interval){value,
-                             value / factor / appraisal->faster / (1 + sibling_error(appraisal)),
-                             value * factor * appraisal->slower};
-}
-
-// How far the stretches' own speedups lie from the run's: of eight, the second farthest. With
-// fewer than four pairs, or pairs that agree less well than the samples do, it is as if unpaired.
-static double paired_scatter(const struct summary *a, const struct summary *b, double unpaired) {
-    double distances[STRETCHES];
-    size_t pairs = 0;
-    for (size_t i = 0; i < STRETCHES; i++) {
-        const double ratio = a->by_stretch[i] / b->by_stretch[i] / (a->cost.value / b->cost.value);
-        if (!isnan(ratio))
-            distances[pairs++] = fmax(ratio, 1 / ratio);
+    if (series.timed > 0 && (none || (series.used < FEWEST_ROUNDS && series.used < series.timed))) {
+        series.lost_cpu = lost > shared;
+        series.shared_core = !series.lost_cpu;
     }
-    return pairs < STRETCHES / 2 ? unpaired : fmin(quantile(distances, pairs, 6.0 / 7), unpaired);
+    const double slowdown = take_quantile(&slowdowns, 0.5);
+    series.slowdown = none ? slowdown : 1;
+    series.resolution = take_quantile(&resolutions, 0.5);
+    return series;
 }
 
-static struct interval speedup_interval(const struct appraisal *a, const struct appraisal *b) {
-    const double value = a->summary.cost.value / b->summary.cost.value;
-    if (a == b)
-        return (struct interval){value, value, value};
-    const double unshared = fmax(fabs(a->luck - b->luck), unshared_luck * fmax(a->luck, b->luck));
-    const double luck = fmax(unshared, fmax(a->predictor, b->predictor));
-    const double scatter = paired_scatter(&a->summary, &b->summary, a->scatter * b->scatter);
-    const double factor =
-        1 + hypot(scatter - 1, luck) + placement_allowance + hypot(a->own, b->own) + a->threads;
-    return (struct interval){value,
-                             value / factor / uneven_slowing(a, b) / fmax(a->faster, b->slower),
-                             value * factor * uneven_slowing(b, a) * fmax(a->slower, b->faster)};
+// The median and the range, less an outlier at each end for every ten numbers. Fewer than five say
+// too little of their spread, so it is stretched as Student's t would: 2 times for three. Frees them.
+static struct interval spread_of(struct numbers *numbers) {
+    numbers_sort(numbers);
+    const size_t count = numbers->count, outliers = count / 10;
+    struct interval spread = exactly(sorted_quantile(numbers, 0.5));
+    if (count > 1) {
+        const double stretch = fmax(4 / (double)(count - 1), 1), median = spread.value;
+        spread.low = median * pow(numbers->items[outliers] / median, stretch);
+        spread.high = median * pow(numbers->items[count - 1 - outliers] / median, stretch);
+    }
+    numbers_free(numbers);
+    return spread;
 }
 
-struct measurement estimate(const struct recording *recording) {
-    const struct conditions conditions = conditions_of(recording);
-    const bool counted = counter_covers_all(&recording->samples);
-    struct measurement found = {.cycle_source = counted ? SOURCE_COUNTER : SOURCE_CALIBRATED,
-                                .counter = recording->counter,
-                                .uses_memory = recording->uses_memory,
-                                .medians = recording->threaded,
-                                .ghz = conditions.ghz,
-                                .empty_call_ns = recording->empty_call_ns,
-                                .migrations = recording->migrations,
-                                .mismatch = conditions.mismatch};
-    const double cycles_allowance = placement_allowance + (counted ? 0 : conditions.mismatch);
-    struct appraisal appraisals[LAB_MAX_VARIANTS];
+static bool is_disturbed(const struct series *series) {
+    return series->lost_cpu || series->shared_core;
+}
+
+static struct interval widened(struct interval figure, double below, double above) {
+    return (struct interval){figure.value, figure.low / below, figure.high * above};
+}
+
+// The value is of the used rounds. If those are too few, the interval is of all.
+static struct interval spread_in(const struct series *series, size_t count, bool of_cycles) {
+    struct numbers used = {0}, all = {0};
+    for (const struct figure *at = series->figures; at < series->figures + count; at++) {
+        const double number = of_cycles ? at->cycles : at->ns;
+        if (!isnan(number) && at->used)
+            numbers_add(&used, number);
+        if (!isnan(number) && (at->used || is_disturbed(series)))
+            numbers_add(&all, number);
+    }
+    const double value = take_quantile(&used, 0.5);
+    const struct interval spread = spread_of(&all);
+    return (struct interval){value, value < spread.low ? value : spread.low,
+                             value > spread.high ? value : spread.high};
+}
+
+static struct cost cost_of(const struct series *series, const struct rounds *rounds,
+                           const struct measurement *found) {
+    const struct interval ns = spread_in(series, rounds->count, false);
+    const struct interval cycles = spread_in(series, rounds->count, true);
+    const struct interval cost = isnan(cycles.value) ? ns : cycles;
+    const double margin = 1 + cost_margin + series->resolution;
+    const double doubt = margin + (found->cycle_source == SOURCE_COUNTER ? 0 : found->mismatch);
+    const double elements = rounds->items[0].conditions.elements;
+    struct cost result = {.rounds = series->used,
+                          .ns = widened(ns, margin * series->slowdown, margin),
+                          .cycles = widened(cycles, doubt * series->slowdown, doubt),
+                          .agreed = cost.high <= (agreement + series->resolution) * cost.low,
+                          .lost_cpu = series->lost_cpu,
+                          .shared_core = series->shared_core};
+    struct interval *const both[] = {&result.ns, &result.cycles};
+    for (size_t i = 0; i < COUNT_OF(both); i++)
+        *both[i] = (struct interval){both[i]->value / elements, both[i]->low / elements,
+                                     both[i]->high / elements};
+    return result;
+}
+
+static struct interval speedup_of(const struct series *a, const struct series *b, size_t count,
+                                  struct interval cost_a, struct interval cost_b) {
+    const double value = cost_a.value / cost_b.value;
+    struct numbers ratios = {0};
+    for (size_t i = 0; i < count; i++)
+        if (a->figures[i].used && b->figures[i].used)
+            numbers_add(&ratios, a->figures[i].cost / b->figures[i].cost);
+    if (ratios.count < FEWEST_ROUNDS) { // Too few rounds have both, so it is as if unpaired.
+        numbers_free(&ratios);
+        return (struct interval){value, cost_a.low / cost_b.high, cost_a.high / cost_b.low};
+    }
+    const struct interval paired = spread_of(&ratios);
+    const double margin = 1 + speedup_margin + a->resolution + b->resolution;
+    return widened((struct interval){value, fmin(paired.low, value), fmax(paired.high, value)},
+                   margin * a->slowdown, margin * b->slowdown);
+}
+
+// One table has one source of cycles, so the counter must have seen most rounds of each variant.
+static enum source cycle_source_of(const struct rounds *rounds) {
+    for (size_t variant = 0; variant < LAB_MAX_VARIANTS; variant++) {
+        size_t timed = 0, counted = 0;
+        for (size_t i = 0; i < rounds->count; i++) {
+            const struct round_cost *const cost = &rounds->items[i].costs[variant];
+            timed += cost->samples > 0;
+            counted += cost->samples > 0 && !isnan(cost->counted_cycles);
+        }
+        if (2 * counted < timed)
+            return SOURCE_CALIBRATED;
+    }
+    return SOURCE_COUNTER;
+}
+
+static struct measurement usual_conditions(const struct rounds *rounds) {
+    struct measurement found = {.rounds = rounds->count,
+                                .cycle_source = cycle_source_of(rounds),
+                                .counter = rounds->items[0].conditions.counter};
+    struct numbers ghz = {0}, mismatch = {0}, empty_call = {0}, cpu = {0}, sibling = {0};
+    for (const struct round *at = rounds->items; at < rounds->items + rounds->count; at++) {
+        numbers_add(&ghz, at->ghz);
+        numbers_add(&mismatch, at->mismatch);
+        numbers_add(&empty_call, at->conditions.empty_call_ns);
+        numbers_add(&cpu, at->conditions.cpu_share);
+        if (!isnan(at->conditions.sibling_busy))
+            numbers_add(&sibling, at->conditions.sibling_busy);
+        found.migrations += at->conditions.migrations;
+    }
+    found.ghz = take_quantile(&ghz, 0.5);
+    found.mismatch = take_quantile(&mismatch, 0.5);
+    found.empty_call_ns = take_quantile(&empty_call, 0.5);
+    found.cpu_share = take_quantile(&cpu, 0.5);
+    found.sibling_busy = take_quantile(&sibling, 0.5);
+    return found;
+}
+
+struct measurement estimate(const struct rounds *rounds) {
+    struct measurement found = usual_conditions(rounds);
+    struct series series[LAB_MAX_VARIANTS];
+    struct interval costs[LAB_MAX_VARIANTS];
     for (size_t i = 0; i < LAB_MAX_VARIANTS; i++) {
-        appraisals[i] = weigh(recording, &conditions, counted, i);
-        const struct summary *const summary = &appraisals[i].summary;
-        // The clock's ticks alone part the samples of a call that is hardly longer than one.
-        const bool resolved = appraisals[i].own < MOST_UNSAID_ERROR;
-        found.costs[i] = (struct cost){
-            .samples = summary->samples,
-            .ns = cost_interval(&appraisals[i], summary->ns, clock_allowance, recording->elements),
-            .cycles = cost_interval(&appraisals[i], summary->cycles, cycles_allowance,
-                                    recording->elements),
-            .other_mode = resolved ? summary->other_mode : NAN,
-            .crowded = summary->crowded && sibling_error(&appraisals[i]) > MOST_UNSAID_ERROR};
-        found.quiet_samples += summary->quiet;
-        found.core_shared |= found.costs[i].crowded;
-        found.unsteady |= resolved && !summary->crowded && summary->cost.scatter > most_scatter;
+        series[i] = series_of(rounds, &found, i);
+        found.costs[i] = cost_of(&series[i], rounds, &found);
+        costs[i] = isnan(found.costs[i].cycles.value) ? found.costs[i].ns : found.costs[i].cycles;
     }
     for (size_t a = 0; a < LAB_MAX_VARIANTS; a++)
         for (size_t b = 0; b < LAB_MAX_VARIANTS; b++)
-            found.speedups[a][b] = speedup_interval(&appraisals[a], &appraisals[b]);
-    free(conditions.of);
+            found.speedups[a][b] =
+                speedup_of(&series[a], &series[b], rounds->count, costs[a], costs[b]);
+    for (size_t i = 0; i < LAB_MAX_VARIANTS; i++)
+        free(series[i].figures);
     return found;
 }

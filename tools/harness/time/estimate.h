@@ -1,24 +1,59 @@
-// Turns a recording into costs and speedups, each with an interval. It reads no clock, so the same
-// recording always gives the same answer, and the tests replay recordings from real machines.
+// Turns rounds into costs and speedups, each with an interval. It reads no clock, so the same
+// rounds always give the same answer, and the tests replay recordings from real machines.
 //
-// An interval is meant to hold what a quiet rerun would give. Two things go into it:
+// Each round is a rerun in a fresh process, so the spread of the rounds is what a rerun would show.
+// If six rounds give 3.98, 4.00, 4.00, 4.01, 4.02 and 4.10 cycles, the value is their median, 4.005,
+// and the interval is their range with a small margin: 3.92 to 4.16.
 //
-// - The *scatter* that this run saw. If the value is 4.0 and the median sample 4.2, the interval
-//   reaches 5% each way, from 3.8 to 4.2.
-// - *Allowances* for what one run cannot see, such as where its pages happened to land. Each is a
-//   named constant in estimate.c, with its reason.
-//
-// A speedup has an interval of its own, from *paired* samples: the two variants are compared within
-// each stretch of the run, so what slowed both, such as a change of the clock, cancels. That tells
-// variants apart that are 2% apart, even where the intervals of their costs overlap.
-//
-//     const struct measurement found = estimate(&sampler.recording);
+// A speedup's interval comes from *paired* figures: the two variants are compared within each
+// round, so what slowed both cancels. That tells variants apart that are 2% apart, even where the
+// intervals of their costs overlap.
 #ifndef ESTIMATE_H
 #define ESTIMATE_H
 
-#include "harness/time/measurement.h"
-#include "harness/time/recording.h"
+#include "common/results.h"
+#include "harness/time/round.h"
 
-struct measurement estimate(const struct recording *recording);
+// Six rounds all fall on one side of the median of all possible rounds once in 32 runs.
+enum { USUAL_ROUNDS = 6, FEWEST_ROUNDS = 3 };
+
+struct rounds {
+    struct round *items;
+    size_t count, capacity;
+    double idle_level; // The lowest that this machine has shown, in them or before; or NAN.
+};
+
+void rounds_add(struct rounds *rounds, const struct round *round);
+// Whether other work took the CPU, or the core was shared during most of some variant's samples.
+bool round_was_disturbed(const struct round *round, double idle_level);
+
+struct events {
+    struct interval of[METRIC_COUNT]; // For each element, where `counted`.
+    bool counted[METRIC_COUNT];
+};
+
+struct cost {
+    size_t rounds;              // Those that the value rests on; 0 if it was not timed.
+    struct interval ns, cycles; // For each element. One round gives no interval.
+    bool agreed;                // Those rounds gave nearly the same figure.
+    // Too few of its rounds were undisturbed, for this reason.
+    bool lost_cpu, shared_core;
+    struct events events;
+};
+
+struct measurement {
+    struct cost costs[LAB_MAX_VARIANTS];
+    // speedups[a][b] is a's cost over b's, so 2 says that b is twice as fast. NAN if either is
+    // absent.
+    struct interval speedups[LAB_MAX_VARIANTS][LAB_MAX_VARIANTS];
+    size_t rounds;
+    enum source cycle_source;
+    enum counter_state counter;
+    size_t migrations;
+    // The medians of the rounds' own. The kernel's `sibling_busy` is NAN where it lists none.
+    double ghz, mismatch, empty_call_ns, cpu_share, sibling_busy;
+};
+
+struct measurement estimate(const struct rounds *rounds);
 
 #endif

@@ -4,18 +4,19 @@
 #include <stdlib.h>
 
 void recording_write(const struct recording *recording, FILE *file) {
-    fprintf(file,
-            "elements %.0f empty_call_ns %.2f may_have_sibling %d uses_memory %d threaded %d\n",
-            recording->elements, recording->empty_call_ns, recording->may_have_sibling,
-            recording->uses_memory, recording->threaded);
+    const struct conditions *const conditions = &recording->conditions;
+    fprintf(file, "elements %.0f empty_call_ns %.2f cpu_share %.2f guest %d", conditions->elements,
+            conditions->empty_call_ns, conditions->cpu_share, conditions->guest);
+    if (!isnan(conditions->sibling_busy))
+        fprintf(file, " sibling_busy %.2f", conditions->sibling_busy);
+    fputc('\n', file);
     const struct gauge_readings *const readings = &recording->readings;
     const struct samples *const samples = &recording->samples;
     for (size_t at = 0, next = 0; at < readings->count; at++) {
         const struct gauge_reading *const reading = &readings->items[at];
         fprintf(file, "R %.0f %.4g", reading->at_ns - readings->items[0].at_ns, reading->window_ns);
         if (!isnan(reading->add_ns))
-            fprintf(file, " %.5g %.5g %.3g", reading->add_ns, reading->multiply_ns,
-                    reading->loop_ns);
+            fprintf(file, " %.5g %.5g", reading->add_ns, reading->multiply_ns);
         fputc('\n', file);
         for (; next < samples->count && samples->items[next].reading == at; next++) {
             const struct sample *const sample = &samples->items[next];

@@ -1,4 +1,4 @@
-// The raw material of a measurement: what the sampler saw, before anything is concluded from it.
+// The raw material of one round: what the sampler saw, before anything is concluded from it.
 //
 // A *sample* is one timed span of a variant: one call, or a few short calls in a row. A *reading*
 // is one timing of the gauges (common/gauge.h). Every sample has a reading before it and a reading
@@ -6,7 +6,7 @@
 //
 //     reading  sample  reading  sample  reading ...
 //
-// With LAB_SAMPLES=FILE a lab writes its recording there as text, for you to plot or to replay.
+// With LAB_SAMPLES=FILE a lab writes its recordings there as text, for you to plot or to replay.
 #ifndef RECORDING_H
 #define RECORDING_H
 
@@ -19,7 +19,7 @@
 struct gauge_reading {
     double at_ns; // When it began, by now_ns().
     double window_ns;
-    double add_ns, multiply_ns, loop_ns; // Timed in the first reading and every 0.1 ms, else NAN.
+    double add_ns, multiply_ns; // Timed in the first reading and every 0.1 ms, else NAN.
 };
 
 struct sample {
@@ -28,7 +28,21 @@ struct sample {
     double ns, cycles; // For one call. The cycles are the hardware counter's, or NAN.
 };
 
+// What holds for a whole round.
+struct conditions {
+    double elements;      // In one call.
+    double empty_call_ns; // What calling a function that does nothing takes.
+    // By how much the clock's ticks may put one call's time out, for each variant.
+    double rounding_ns[LAB_MAX_VARIANTS];
+    double cpu_share;    // The part of the time for which the threads had their CPUs.
+    double sibling_busy; // The part for which the kernel says that the sibling was busy, or NAN.
+    bool guest;          // A hypervisor may be hiding a sibling.
+    size_t migrations;   // The times that the system moved this thread to another CPU.
+    enum counter_state counter;
+};
+
 struct recording {
+    struct conditions conditions;
     // Both are in the order taken.
     struct gauge_readings {
         struct gauge_reading *items;
@@ -38,19 +52,9 @@ struct recording {
         struct sample *items;
         size_t count, capacity;
     } samples;
-    double elements;      // In one call.
-    double empty_call_ns; // What calling a function that does nothing takes.
-    // By how much the clock's ticks may put one call's time out, for each variant.
-    double rounding_ns[LAB_MAX_VARIANTS];
-    double predictor_luck[LAB_MAX_VARIANTS]; // Each variant's, from the lab.
-    size_t migrations; // The times that the system moved this thread to another CPU.
-    enum counter_state counter;
-    bool may_have_sibling; // See common/sibling.h.
-    bool uses_memory;      // The data is over 3/4 of L2, or the operating system's work is timed.
-    bool threaded;         // Some variant runs on several threads.
 };
 
-// A line of facts about the run, then one for each reading (R) and each sample (S).
+// A line of conditions, then one for each reading (R) and each sample (S).
 void recording_write(const struct recording *recording, FILE *file);
 void recording_free(struct recording *recording);
 

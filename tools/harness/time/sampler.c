@@ -2,6 +2,7 @@
 #include "harness/time/sampler.h"
 
 #include "common/fail.h"
+#include "common/gauge.h"
 #include "common/machine.h"
 #include "common/sibling.h"
 #include "harness/data/workload.h"
@@ -10,20 +11,53 @@
 #include <math.h>
 
 // A core that was idle takes some milliseconds to reach its working speed.
-static const double warm_up_ns = 20e6;
-// A call of over 1 ms warms the caches for itself.
-static const double self_warming_ns = 1e6;
-// A call of over 40 ms is made as few times as will do.
-static const double slow_call_ns = 40e6;
-// One of over half a second is not made again in the hope of a quiet spell.
-static const double longest_extra_call_ns = 0.5e9;
-// For a system that does not say how large its L2 is.
-static const double smallest_l2_bytes = 256 << 10;
-// The samples that a variant gets even when time is up.
-enum { FEWEST_SAMPLES = 8, FEWEST_SLOW_SAMPLES = 3 };
+static const double wake_up_ns = 20e6;
+// In each round a variant is first called for so long, to fill the caches and train the branch
+// predictor, and then sampled for so long.
+static const double warm_up_ns = 2e6, sampling_ns = 6e6;
+// A cold start is lost in a call this slow, so the call that is checked is also the only sample.
+// A sweep has less time, and takes a call of 40 ms for that.
+static const double slow_call_ns = 250e6, brief_slow_call_ns = 40e6;
+// A call of over 0.2 ms is *long*: it is likely to be interrupted, and much can change during it.
+static const double long_call_ns = 200e3;
+// The clock's speed can change every few milliseconds, so the cycle is timed again after 0.1 ms.
+static const double calibration_period_ns = 100e3;
+
+struct sampler {
+    const struct job *job;
+    const struct lab_data *data;
+    struct stopwatch stopwatch;
+    struct gauge_lengths lengths;
+    double calibrated_at_ns;
+    struct counter counter;
+    double counter_overhead; // The cycles that reading the counter twice counts.
+    struct recording recording;
+};
+
+// Adds the readings for one side of a call that takes `call_ns`, and returns whether it timed a
+// cycle. The gauges cannot be read during a call. So on each side of a long one they are read
+// twice, and once more for each millisecond that it takes, up to 16 times.
+static bool read_gauges(struct sampler *sampler, double call_ns) {
+    const struct stopwatch *const stopwatch = &sampler->stopwatch;
+    const bool long_call = call_ns > long_call_ns;
+    bool calibrate = false;
+    for (int left = long_call ? (int)fmin(2 + call_ns / 1e6, 16) : 1; left > 0; left--) {
+        struct gauge_reading reading = {now_ns(), NAN, NAN, NAN};
+        calibrate = long_call || reading.at_ns - sampler->calibrated_at_ns > calibration_period_ns;
+        if (calibrate) {
+            reading.add_ns = gauge_time(stopwatch, GAUGE_ADDS, sampler->lengths.adds);
+            reading.multiply_ns =
+                gauge_time(stopwatch, GAUGE_MULTIPLIES, sampler->lengths.multiplies);
+            sampler->calibrated_at_ns = now_ns();
+        }
+        reading.window_ns = gauge_time(stopwatch, GAUGE_WINDOW, sampler->lengths.windows);
+        APPEND(struct gauge_reading, &sampler->recording.readings, reading);
+    }
+    return calibrate;
+}
 
 struct span {
-    double ns, cycles; // For all of its calls. The cycles are NAN unless a counter saw every one.
+    double ns, cycles; // For one call. The cycles are NAN unless a counter saw every one.
     uint64_t result;   // Of the last call.
 };
 
@@ -38,9 +72,10 @@ static struct span time_calls(const struct sampler *sampler, lab_function *run, 
     const double start = now_ns();
     for (size_t call = 0; call < calls; call++)
         result = run((const struct lab_data *)(data + (result & zero)));
-    const double ns = now_ns() - start - sampler->gauging.stopwatch.overhead_ns;
+    const double ns = now_ns() - start - sampler->stopwatch.overhead_ns;
     const double cycles = whole_count(before, counter_read(&sampler->counter));
-    return (struct span){ns, cycles - sampler->counter_overhead, result};
+    const double each = fmax((double)calls, 1);
+    return (struct span){ns / each, (cycles - sampler->counter_overhead) / each, result};
 }
 
 static struct span time_variant(const struct sampler *sampler, size_t variant, size_t calls) {
@@ -49,21 +84,20 @@ static struct span time_variant(const struct sampler *sampler, size_t variant, s
 }
 
 // Times a sample, and counts what the operating system did meanwhile.
-static struct span time_watched(struct sampler *sampler, size_t variant) {
-    struct schedule *const schedule = &sampler->schedules[variant];
+static struct span time_watched(const struct sampler *sampler, size_t variant, size_t calls,
+                                struct system_counts *counts) {
     const struct usage before = usage_now();
     const double start = thread_ns();
-    struct span span = time_variant(sampler, variant, schedule->calls);
-    const double ran = thread_ns() - start;
+    struct span span = time_variant(sampler, variant, calls);
+    const double ran = (thread_ns() - start) / (double)calls;
     const struct usage after = usage_now();
     const double switches = after.switches - before.switches;
-    system_count_add(&schedule->page_faults, after.page_faults - before.page_faults,
-                     schedule->calls);
-    system_count_add(&schedule->context_switches, switches, schedule->calls);
+    system_count_add(&counts->page_faults, after.page_faults - before.page_faults, calls);
+    system_count_add(&counts->context_switches, switches, calls);
     // The thread's own clock stops while another process has the CPU. Some kernels move it only
     // at a timer tick, so it is believed only when the thread was preempted and never slept.
     const bool only_preempted = switches > 0 && switches == after.preemptions - before.preemptions;
-    if (span.ns > LONG_CALL_NS && ran > 0 && only_preempted)
+    if (span.ns > long_call_ns && ran > 0 && only_preempted)
         span.ns = fmin(span.ns, ran);
     return span;
 }
@@ -73,167 +107,95 @@ static void measure_overheads(struct sampler *sampler) {
     double counter = INFINITY, call = INFINITY;
     for (int attempt = 0; attempt < TRIES; attempt++) {
         counter = fmin(counter, time_calls(sampler, call_nothing, 0).cycles);
-        call = fmin(call, time_calls(sampler, call_nothing, CALLS).ns / CALLS);
+        call = fmin(call, time_calls(sampler, call_nothing, CALLS).ns);
     }
     sampler->counter_overhead = isfinite(counter) ? counter : 0;
-    sampler->recording.empty_call_ns = call;
+    sampler->recording.conditions.empty_call_ns = call;
 }
 
-static void record(struct sampler *sampler, size_t variant, struct span span) {
-    struct schedule *const schedule = &sampler->schedules[variant];
-    struct recording *const recording = &sampler->recording;
-    const double calls = (double)schedule->calls;
+static void record(struct recording *recording, size_t variant, struct span span) {
     APPEND(struct sample, &recording->samples,
-           (struct sample){variant, recording->readings.count - 1, span.ns / calls,
-                           span.cycles / calls});
-    schedule->samples++;
+           (struct sample){variant, recording->readings.count - 1, span.ns, span.cycles});
 }
 
-// The call that is checked. One so slow that a cold start is lost in it is also the first sample.
-static void check_and_time(struct sampler *sampler, size_t variant) {
-    struct schedule *const schedule = &sampler->schedules[variant];
-    const uint64_t expected = check_prepare(variant, sampler->data);
-    read_gauges(&sampler->gauging, slow_call_ns, &sampler->recording.readings);
-    const struct span span = time_watched(sampler, variant);
-    check_finish(variant, sampler->data, span.result, expected);
-    schedule->call_ns = span.ns > 0 ? span.ns : INFINITY;
-    if (span.ns > slow_call_ns) {
-        record(sampler, variant, span);
-        read_gauges(&sampler->gauging, span.ns, &sampler->recording.readings);
-    } else {
-        schedule->page_faults = schedule->context_switches = (struct system_count){0};
-    }
-}
-
-// Makes calls that are not recorded, and returns what one took, with its preparation.
-static double rehearse(const struct sampler *sampler, size_t variant, size_t calls) {
-    const double start = now_ns();
-    if (needs_preparing(variant))
-        prepare_call(variant, sampler->data);
-    const struct span span = time_variant(sampler, variant, calls);
-    calls_end(variant, sampler->data, span.result);
-    return needs_preparing(variant) ? now_ns() - start : span.ns / (double)calls;
-}
-
-// Returns whether any call is short, and so worth another pass. A call that needs preparing is a
-// sample by itself, since the preparation must stay outside the timed span.
-static bool size_samples(struct sampler *sampler) {
-    bool any_short = false;
-    for (size_t i = 0; i < LAB_MAX_VARIANTS; i++) {
-        struct schedule *const schedule = &sampler->schedules[i];
-        if (!sampler->job->chosen[i] || schedule->samples > 0)
-            continue;
-        turn_begins(i, sampler->data);
-        const double ns = rehearse(sampler, i, schedule->calls);
-        schedule->call_ns = needs_preparing(i) ? ns : fmin(schedule->call_ns, ns > 0 ? ns : NAN);
-        const double enough = ceil(sampler->gauging.stopwatch.sample_ns / schedule->call_ns);
-        if (needs_preparing(i))
-            sampler->recording.rounding_ns[i] = sampler->gauging.stopwatch.tick_ns;
-        else
-            schedule->calls = enough >= 1 ? (size_t)fmin(enough, 1e6) : 2 * schedule->calls;
-        any_short |= schedule->call_ns < LONG_CALL_NS;
-    }
-    return any_short;
-}
-
-void sampler_start(struct sampler *sampler, const struct job *job, const struct lab_data *data) {
-    *sampler = (struct sampler){.job = job, .data = data, .gauging = gauging_start()};
-    struct recording *const recording = &sampler->recording;
-    recording->elements = workload_elements(data->n);
-    recording->counter =
-        job_enters_kernel(job) ? COUNTER_UNSUITED : counter_open_cycles(&sampler->counter);
-    recording->may_have_sibling = sibling_possible();
-    recording->uses_memory =
-        job_enters_kernel(job) ||
-        workload_touched(data->n) > 0.75 * fmax(machine_cache(2).bytes, smallest_l2_bytes);
-    recording->threaded = job_threads(job) > 1;
-    measure_overheads(sampler);
-    for (size_t i = 0; i < LAB_MAX_VARIANTS; i++) {
-        sampler->schedules[i] = (struct schedule){.calls = 1, .call_ns = INFINITY};
-        recording->predictor_luck[i] = lab.variants[i].predictor_luck;
-        if (job->chosen[i])
-            check_and_time(sampler, i);
-    }
-    const double start = now_ns();
-    while (size_samples(sampler) && now_ns() - start < warm_up_ns)
-        continue;
-}
-
-static void take_turn(struct sampler *sampler, size_t variant, double turn_ns) {
-    struct schedule *const schedule = &sampler->schedules[variant];
-    const double sample_ns =
-        fmax(schedule->call_ns * (double)schedule->calls, sampler->gauging.stopwatch.sample_ns);
-    const size_t samples = (size_t)fmax(ceil(turn_ns / sample_ns), 1);
-    turn_begins(variant, sampler->data);
-    if (schedule->call_ns < self_warming_ns)
-        rehearse(sampler, variant, 1); // Takes the caches back from the last variant.
-    bool calibrated =
-        read_gauges(&sampler->gauging, schedule->call_ns, &sampler->recording.readings);
-    for (size_t i = 0; i < samples; i++) {
+// Returns how many calls make a sample. A call that needs preparing is a sample by itself, since
+// the preparation must stay outside the timed span.
+static size_t warm_up(const struct sampler *sampler, size_t variant, double *call_ns) {
+    size_t calls = 1;
+    for (const double end = now_ns() + warm_up_ns - *call_ns; now_ns() < end;) {
         if (needs_preparing(variant))
             prepare_call(variant, sampler->data);
-        // Asking the system for its counts takes microseconds, so it is done only now and then.
-        const struct span span = calibrated || i == 0
-                                     ? time_watched(sampler, variant)
-                                     : time_variant(sampler, variant, schedule->calls);
+        const struct span span = time_variant(sampler, variant, calls);
         calls_end(variant, sampler->data, span.result);
-        record(sampler, variant, span);
-        calibrated =
-            read_gauges(&sampler->gauging, schedule->call_ns, &sampler->recording.readings);
+        // A clock that is too coarse to see the calls reads 0, and they are then doubled.
+        *call_ns = span.ns > 0 ? span.ns : sampler->stopwatch.sample_ns / (double)(2 * calls);
+        if (!needs_preparing(variant))
+            calls = (size_t)fmin(ceil(sampler->stopwatch.sample_ns / *call_ns), 1e6);
     }
-    // Charging the usual cost keeps an interrupted sample from costing the variant its turns.
-    schedule->spent_ns += (double)samples * sample_ns;
+    return calls;
 }
 
-static bool wants_turn(const struct sampler *sampler, size_t variant, struct stage stage,
-                       double left_ns) {
-    const struct schedule *const schedule = &sampler->schedules[variant];
-    if (stage.only)
-        return stage.only >> variant & 1 && left_ns > 0 &&
-               schedule->call_ns < longest_extra_call_ns;
-    if (schedule->call_ns < slow_call_ns)
-        return left_ns > 0 || schedule->samples < FEWEST_SAMPLES;
-    return schedule->samples < (sampler->job->brief ? 1 : FEWEST_SLOW_SAMPLES);
+static void sample_variant(struct sampler *sampler, size_t variant, struct system_counts *counts) {
+    struct recording *const recording = &sampler->recording;
+    const double slow_ns = sampler->job->brief ? brief_slow_call_ns : slow_call_ns;
+    const uint64_t expected = check_prepare(variant, sampler->data);
+    struct system_counts with_first = *counts;
+    read_gauges(sampler, slow_ns);
+    struct span span = time_watched(sampler, variant, 1, &with_first);
+    check_finish(variant, sampler->data, span.result, expected);
+    double call_ns = span.ns;
+    if (call_ns > slow_ns) {
+        *counts = with_first;
+        record(recording, variant, span);
+        read_gauges(sampler, call_ns);
+        return;
+    }
+    const size_t calls = warm_up(sampler, variant, &call_ns);
+    if (needs_preparing(variant))
+        recording->conditions.rounding_ns[variant] = sampler->stopwatch.tick_ns;
+    read_gauges(sampler, call_ns);
+    const double end = now_ns() + sampling_ns;
+    // Asking the system for its counts takes microseconds, so it is done only now and then.
+    bool watch = true;
+    do {
+        if (needs_preparing(variant))
+            prepare_call(variant, sampler->data);
+        span = watch ? time_watched(sampler, variant, calls, counts)
+                     : time_variant(sampler, variant, calls);
+        calls_end(variant, sampler->data, span.result);
+        record(recording, variant, span);
+        watch = read_gauges(sampler, call_ns);
+    } while (now_ns() < end);
 }
 
-// The variant that has had the least time goes next, so a slow one cannot starve the others.
-// Returns LAB_MAX_VARIANTS when none wants a turn.
-static size_t next_variant(const struct sampler *sampler, struct stage stage, double left_ns) {
-    size_t next = LAB_MAX_VARIANTS;
+struct recording sample_variants(const struct job *job, const struct lab_data *data,
+                                 struct system_counts counts[LAB_MAX_VARIANTS]) {
+    for (const double end = now_ns() + (job->round == 0 ? wake_up_ns : 0); now_ns() < end;)
+        gauge_run(GAUGE_ADDS, GAUGE_BLOCK);
+    struct sampler sampler = {job, data, stopwatch_survey(), .calibrated_at_ns = -INFINITY};
+    sampler.lengths = gauge_lengths(&sampler.stopwatch);
+    struct conditions *const conditions = &sampler.recording.conditions;
+    conditions->elements = workload_elements(data->n);
+    conditions->guest = sibling_may_be_hidden();
+    conditions->counter =
+        job_enters_kernel(job) ? COUNTER_UNSUITED : counter_open_cycles(&sampler.counter);
+    measure_overheads(&sampler);
+
+    // Each round starts with another variant, so that none always has the first place.
+    size_t order[LAB_MAX_VARIANTS], count = 0;
     for (size_t i = 0; i < LAB_MAX_VARIANTS; i++)
-        if (sampler->job->chosen[i] && wants_turn(sampler, i, stage, left_ns) &&
-            (next == LAB_MAX_VARIANTS ||
-             sampler->schedules[i].spent_ns < sampler->schedules[next].spent_ns))
-            next = i;
-    return next;
-}
-
-double sampler_run(struct sampler *sampler, struct stage stage) {
+        if (job->chosen[i])
+            order[count++] = i;
+    const struct sibling_ticks ticks = sibling_ticks_now();
     const double start = now_ns(), ran_before = thread_ns() + usage_now().children_ns;
-    size_t turns = 0;
-    for (size_t i = 0; i < LAB_MAX_VARIANTS; i++)
-        sampler->schedules[i].spent_ns = 0;
-    for (int cpu = machine_current_cpu();; turns++) {
-        const size_t variant = next_variant(sampler, stage, start + stage.length_ns - now_ns());
-        if (variant == LAB_MAX_VARIANTS)
-            break;
-        take_turn(sampler, variant, stage.turn_ns);
-        sampler->recording.migrations += cpu != machine_current_cpu();
-        cpu = machine_current_cpu();
+    for (size_t i = 0; i < count; i++) {
+        const size_t variant = order[(i + job->round) % count];
+        const int cpu = machine_current_cpu();
+        sample_variant(&sampler, variant, &counts[variant]);
+        conditions->migrations += cpu != machine_current_cpu();
     }
-    const double ran = thread_ns() + usage_now().children_ns - ran_before;
-    return turns > 0 ? ran / (now_ns() - start) : NAN;
-}
-
-void sampler_forget(struct sampler *sampler) {
-    recording_free(&sampler->recording);
-    for (size_t i = 0; i < LAB_MAX_VARIANTS; i++) {
-        struct schedule *const schedule = &sampler->schedules[i];
-        *schedule = (struct schedule){.calls = schedule->calls, .call_ns = schedule->call_ns};
-    }
-}
-
-void sampler_stop(struct sampler *sampler) {
-    counter_close(&sampler->counter);
-    recording_free(&sampler->recording);
+    conditions->cpu_share = (thread_ns() + usage_now().children_ns - ran_before) / (now_ns() - start);
+    conditions->sibling_busy = sibling_busy_since(ticks);
+    counter_close(&sampler.counter);
+    return sampler.recording;
 }

@@ -19,6 +19,10 @@ struct system_count {
     double least, most; // In one call.
 };
 
+struct system_counts {
+    struct system_count page_faults, context_switches;
+};
+
 void system_count_add(struct system_count *count, double events, size_t calls);
 // The mean for one element, with the least and the most as its bounds.
 struct interval system_count_each(struct system_count count, double elements);

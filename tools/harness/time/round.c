@@ -1,0 +1,147 @@
+#include "harness/time/round.h"
+
+#include "common/fail.h"
+#include "common/gauge.h"
+#include "common/sibling.h"
+#include "common/stats.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+// A core's clock keeps its speed for about a millisecond.
+static const double clock_steady_ns = 1e6;
+// Even an idle sibling wakes for an interrupt, so among many readings one in eight may see it.
+static const double most_busy_share = 0.125;
+// The median of three samples is safe from one interrupt.
+enum { ENOUGH_QUIET = 3 };
+
+// Anything that disturbs a chain slows it, so the two are compared at their fastest 2%.
+static struct calibration compare_chains(const struct gauge_readings *readings) {
+    struct numbers adds = {0}, multiplies = {0};
+    for (size_t i = 0; i < readings->count; i++) {
+        if (!isnan(readings->items[i].add_ns)) {
+            numbers_add(&adds, readings->items[i].add_ns);
+            numbers_add(&multiplies, readings->items[i].multiply_ns);
+        }
+    }
+    return cross_check(take_quantile(&adds, 0.02), take_quantile(&multiplies, 0.02));
+}
+
+static double cycle_of(const struct gauge_reading *reading, double multiply_cycles) {
+    return fmin(reading->add_ns, reading->multiply_ns / multiply_cycles);
+}
+
+// The cycle that the nearest calibrating reading on one side of `at` timed, or NAN if that was over
+// a millisecond away. `step` is 1 or -1.
+static double cycle_beside(const struct gauge_readings *readings, size_t at, int step,
+                           double multiply_cycles) {
+    const struct gauge_reading *const all = readings->items;
+    // Going back from the first reading wraps round to past the last.
+    for (size_t i = at + (size_t)step; i < readings->count; i += (size_t)step) {
+        if (fabs(all[i].at_ns - all[at].at_ns) > clock_steady_ns)
+            break;
+        if (!isnan(all[i].add_ns))
+            return cycle_of(&all[i], multiply_cycles);
+    }
+    return NAN;
+}
+
+// For each reading, the length of a cycle then, and the window gauge in cycles.
+struct timeline {
+    double *cycle_ns, *windows;
+    double idle_level;
+};
+
+static struct timeline timeline_of(const struct gauge_readings *readings, double multiply_cycles) {
+    const struct timeline timeline = {NEW(double, readings->count), NEW(double, readings->count),
+                                      NAN};
+    double cycle_ns = NAN;
+    for (size_t i = 0; i < readings->count; i++) {
+        // The shortest of three: one timing that an interrupt slowed by 20% would make the samples
+        // after it seem 20% faster than they were.
+        if (!isnan(readings->items[i].add_ns))
+            cycle_ns = fmin(cycle_of(&readings->items[i], multiply_cycles),
+                            fmin(cycle_beside(readings, i, -1, multiply_cycles),
+                                 cycle_beside(readings, i, 1, multiply_cycles)));
+        timeline.cycle_ns[i] = cycle_ns;
+        timeline.windows[i] = readings->items[i].window_ns / cycle_ns;
+    }
+    return timeline;
+}
+
+// A short sample is judged by the reading on each side of it. The gauges cannot see into a call of
+// 10 ms, so that is judged by every reading from 10 ms before it to 10 ms after.
+static bool is_quiet(const struct sample *sample, const struct gauge_readings *readings,
+                     const struct timeline *timeline) {
+    const struct gauge_reading *const all = readings->items;
+    const size_t before = sample->reading, after = before + 1;
+    size_t first = before, last = after, busy = 0;
+    while (first > 0 && all[before].at_ns - all[first - 1].at_ns < sample->ns)
+        first--;
+    while (last + 1 < readings->count && all[last + 1].at_ns - all[after].at_ns < sample->ns)
+        last++;
+    for (size_t i = first; i <= last; i++)
+        busy += at_level(timeline->windows[i], timeline->idle_level) ? 0 : 1;
+    return (double)busy <= most_busy_share * (double)(last - first + 1);
+}
+
+// Calling any function takes about 2 ns, which is no part of a variant's work. A variant that does
+// next to nothing is left with half of that, so that no cost is 0 and every speedup is a number.
+static double without_call(double cost, double empty_call) {
+    return fmax(cost - empty_call, empty_call / 2);
+}
+
+static struct round_cost cost_of(const struct recording *recording, const struct timeline *timeline,
+                                 size_t variant) {
+    const struct samples *const samples = &recording->samples;
+    size_t all = 0, quiet = 0;
+    for (const struct sample *at = samples->items; at < samples->items + samples->count; at++) {
+        all += at->variant == variant;
+        quiet += at->variant == variant && is_quiet(at, &recording->readings, timeline);
+    }
+    const bool only_quiet = quiet >= ENOUGH_QUIET || (quiet > 0 && 2 * quiet >= all);
+    const double empty_ns = recording->conditions.empty_call_ns;
+    struct numbers ns = {0}, cycles = {0}, counted = {0}, windows = {0};
+    for (const struct sample *at = samples->items; at < samples->items + samples->count; at++) {
+        if (at->variant != variant || (only_quiet && !is_quiet(at, &recording->readings, timeline)))
+            continue;
+        // The cycle is the one after the sample: wide vector code can lower the clock, which then
+        // stays low for a moment.
+        const double cycle_ns = timeline->cycle_ns[at->reading + 1];
+        numbers_add(&ns, without_call(at->ns, empty_ns));
+        numbers_add(&cycles, without_call(at->ns, empty_ns) / cycle_ns);
+        // One reading can meet an interrupt, but a sibling slows both.
+        numbers_add(&windows,
+                    fmin(timeline->windows[at->reading], timeline->windows[at->reading + 1]));
+        if (!isnan(at->cycles))
+            numbers_add(&counted, without_call(at->cycles, empty_ns / cycle_ns));
+    }
+    struct round_cost cost = {.samples = ns.count,
+                              .quiet_share = only_quiet ? (double)quiet / (double)all : 0};
+    if (4 * counted.count < cost.samples)
+        counted.count = 0;
+    cost.ns = take_quantile(&ns, 0.5);
+    cost.cycles = take_quantile(&cycles, 0.5);
+    cost.counted_cycles = take_quantile(&counted, 0.5);
+    cost.window = take_quantile(&windows, 0.5);
+    return cost;
+}
+
+struct round round_of(const struct recording *recording, double idle_level) {
+    const struct gauge_readings *const readings = &recording->readings;
+    const struct calibration calibration = compare_chains(readings);
+    struct timeline timeline = timeline_of(readings, calibration.multiply_cycles);
+    struct round round = {.conditions = recording->conditions,
+                          .level = steady_level(timeline.windows, readings->count, recording->conditions.sibling_busy),
+                          .ghz = 1 / quantile(timeline.cycle_ns, readings->count, 0.5),
+                          .mismatch = calibration.mismatch};
+    // Chains that disagree leave the cycle in doubt, and so the gauge's level too.
+    if (calibration.mismatch > MISMATCH_DOUBTFUL)
+        round.level = NAN;
+    timeline.idle_level = fmin(idle_level, round.level);
+    for (size_t i = 0; i < LAB_MAX_VARIANTS; i++)
+        round.costs[i] = cost_of(recording, &timeline, i);
+    free(timeline.cycle_ns);
+    free(timeline.windows);
+    return round;
+}
