@@ -19,12 +19,18 @@ struct fault {
     double slowdown;        // FAULT_REMEMBERED: on new input; 0 when it gave an old answer there
 };
 
-// What a child that ran to its end hands back.
+// What a checked call should have given, and what it returned.
+struct check {
+    uint64_t expected, returned;
+    bool real; // They are lab_reals.
+};
+
+// What a child that ran to its end hands back. It starts from the last round's.
 struct round_report {
     struct round round;
     struct events events[LAB_MAX_VARIANTS];
     struct system_counts system_counts[LAB_MAX_VARIANTS];
-    uint64_t first_results[LAB_MAX_VARIANTS]; // What each variant's checked call returned.
+    struct check checks[LAB_MAX_VARIANTS]; // At the job's size.
     double huge_share;                        // See workload_huge_share.
     bool threads_share_core;
     bool fresh; // Its process was started anew, and not only forked.

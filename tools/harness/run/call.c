@@ -39,10 +39,7 @@ bool lab_made_real;
 static const double usual_tolerance = 1e-9;
 
 // What the latest check of each variant found.
-static struct {
-    uint64_t expected, returned;
-    bool real;
-} checks[LAB_MAX_VARIANTS];
+static struct check checks[LAB_MAX_VARIANTS];
 
 static size_t variant_in_hand; // For the two functions below, which are called as a variant is.
 static uint64_t usual_control; // The floating-point control that the lab's fill and reset left.
@@ -176,7 +173,22 @@ static void end_unless_same(size_t variant, uint64_t got, uint64_t expected) {
 
 void check_finish(size_t variant, const struct lab_data *data, uint64_t result, uint64_t expected) {
     end_unless_same(variant, answer_of(variant, data, result), expected);
-    checks[variant].returned = board->report.first_results[variant] = result;
+    checks[variant].returned = result;
+}
+
+void check_recall(size_t variant, const struct lab_data *data, struct check known) {
+    checks[variant] = known;
+    prepare_clean_call(variant, data);
+}
+
+struct check check_confirm(size_t variant, const struct lab_data *data, uint64_t result) {
+    const uint64_t answer = answer_of(variant, data, result);
+    // A lab whose fill calls rand() may have other input in this round, so expect has the last word.
+    if (compare_answers(variant, answer, checks[variant].expected).kind != FAULT_NONE)
+        check_prepare(variant, data);
+    end_unless_same(variant, answer, checks[variant].expected);
+    checks[variant].returned = result;
+    return checks[variant];
 }
 
 void calls_end(size_t variant, const struct lab_data *data, uint64_t result) {

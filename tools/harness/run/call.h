@@ -13,6 +13,10 @@ uint64_t call_nothing(const struct lab_data *data);
 void prepare_clean_call(size_t variant, const struct lab_data *data);
 uint64_t check_prepare(size_t variant, const struct lab_data *data);
 void check_finish(size_t variant, const struct lab_data *data, uint64_t result, uint64_t expected);
+// The same pair for a timed round. An expect can take longer than the variant, so a later round may
+// start with check_recall, and what an earlier one found, in place of check_prepare.
+void check_recall(size_t variant, const struct lab_data *data, struct check known);
+struct check check_confirm(size_t variant, const struct lab_data *data, uint64_t result);
 // The two halves of check_finish. The first tidies up after the call, and returns the answer: the
 // digest of `out` if there is one, or else `result`.
 uint64_t answer_of(size_t variant, const struct lab_data *data, uint64_t result);

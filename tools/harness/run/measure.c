@@ -26,7 +26,7 @@ void measure_round(const struct job *job, const struct lab_data *data,
                    struct round_report *report) {
     crew_start(job);
     const bool shared_at_start = crew_shares_core();
-    struct recording recording = sample_variants(job, data, report->system_counts);
+    struct recording recording = sample_variants(job, data, report);
     report->threads_share_core = shared_at_start || crew_shares_core();
     recording.conditions.cpu_share = fmin(recording.conditions.cpu_share, crew_stop());
     save_samples(&recording, job->round == 0);

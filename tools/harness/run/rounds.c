@@ -42,7 +42,7 @@ static double socket_of(int cpu) {
                 0);
 }
 
-// The CPUs to try, with `home` first. Rounds on all of them go into one value, so they are of its
+// The CPUs to try, with `home` latest. Rounds on all of them go into one value, so they are of its
 // kind, and in its socket. pin.sh lists the allowed in LAB_CPUS.
 static struct cpu_list cpus_like(int home, bool stay) {
     const char *const listed = getenv("LAB_CPUS");
@@ -75,13 +75,7 @@ static bool wants_round(const struct job *job, const struct rounds *rounds, doub
         (rounds->count < usual && seconds < share * usual_seconds))
         return true;
     const struct measurement so_far = estimate(rounds);
-    bool enough = true;
-    for (size_t i = 0; i < LAB_MAX_VARIANTS; i++) {
-        const struct cost *const cost = &so_far.costs[i];
-        enough &= !job->chosen[i] ||
-                  (cost->rounds >= usual && cost->agreed && !cost->lost_cpu && !cost->shared_core);
-    }
-    return !enough && seconds < share * patience;
+    return !rounds_suffice(&so_far, job->chosen, usual) && seconds < share * patience;
 }
 
 // The hardware's counts hardly vary, so only the first round takes them. The system's are summed.
@@ -101,7 +95,7 @@ struct outcome run_rounds(struct job job) {
         cpus_like(cpu_for_labs(), job_threads(&job) > 1 || getenv("LAB_STAY"));
     struct outcome outcome = {0};
     struct rounds rounds = {.idle_level = idle_level_load(bin_folder())};
-    struct round_report first = {0}, latest = {0};
+    struct round_report latest = {0};
     size_t moves = 0;
     for (bool more = true; more; job.round++) {
         const double began = now_ns();
@@ -109,7 +103,6 @@ struct outcome run_rounds(struct job job) {
         job.idle_level = rounds.idle_level;
         if (!supervise(&job, outcome.faults, &latest))
             break;
-        first = job.round == 0 ? latest : first;
         outcome.one_layout |= job.round > 0 && !latest.fresh;
         for (size_t i = 0; i < LAB_MAX_VARIANTS; i++) {
             const char *const reason =
@@ -128,9 +121,9 @@ struct outcome run_rounds(struct job job) {
         outcome.measurement = estimate(&rounds);
     for (size_t i = 0; i < LAB_MAX_VARIANTS && rounds.count > 0; i++) {
         struct cost *const cost = &outcome.measurement.costs[i];
-        add_counts(cost, &first.events[i], &latest.system_counts[i],
-                   first.round.conditions.elements);
-        outcome.first_results[i] = first.first_results[i];
+        add_counts(cost, &latest.events[i], &latest.system_counts[i],
+                   latest.round.conditions.elements);
+        outcome.first_results[i] = latest.checks[i].returned;
         if (cost->rounds > 0)
             outcome.void_reasons[i] = NULL;
     }

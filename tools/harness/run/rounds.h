@@ -10,7 +10,7 @@ struct outcome {
     struct measurement measurement; // Of the chosen variants that have no fault.
     // Why none of a variant's rounds showed what it is for; NULL if some did.
     const char *void_reasons[LAB_MAX_VARIANTS];
-    uint64_t first_results[LAB_MAX_VARIANTS]; // What each variant's first checked call returned.
+    uint64_t first_results[LAB_MAX_VARIANTS]; // What each variant's checked call returned.
     bool one_layout;                          // The rounds had to be forks of one process.
 };
 

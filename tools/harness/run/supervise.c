@@ -110,7 +110,8 @@ static struct fault attempt(struct job job, const struct round_report *last) {
     job.untimed |= !job_has_variants(&job); // Those that are left are only checked.
     const int board_file = board_share();
     board->job = job;
-    memcpy(board->report.system_counts, last->system_counts, sizeof last->system_counts);
+    board->report = *last;
+    board->report.fresh = false;
     fflush(NULL);
     const pid_t parent = getpid();
     int lifeline[2];
@@ -176,19 +177,18 @@ static size_t count_variants(const struct job *job) {
 // later, in whatever next uses the heap. So a crash is the fault of the variant that was running
 // only if that one fails alone too. If not, the culprit is the one without which the crash goes
 // away. Returns LAB_MAX_VARIANTS when no variant is to blame.
-static size_t find_culprit(const struct job *job, struct fault *fault) {
+static size_t find_culprit(const struct job *job, const struct round_report *last, struct fault *fault) {
     const size_t running = board->activity == IN_VARIANT ? board->variant : LAB_MAX_VARIANTS;
     if (fault->kind != FAULT_CRASHED || !board->variant_has_run || fault->signal == SIGKILL)
         return running;
-    const struct round_report none = {0};
     if (running < LAB_MAX_VARIANTS &&
-        (count_variants(job) == 1 || attempt(job_of_one(job, running), &none).kind != FAULT_NONE))
+        (count_variants(job) == 1 || attempt(job_of_one(job, running), last).kind != FAULT_NONE))
         return running;
     for (size_t i = LAB_MAX_VARIANTS; i-- > 0;) {
         struct job without = *job;
         without.chosen[i] = without.only_checked[i] = false;
         if (i != running && count_variants(&without) < count_variants(job) &&
-            attempt(without, &none).kind == FAULT_NONE) {
+            attempt(without, last).kind == FAULT_NONE) {
             fault->kind = FAULT_DAMAGED;
             return i;
         }
@@ -206,7 +206,7 @@ bool supervise(struct job *job, struct fault faults[LAB_MAX_VARIANTS],
             return true;
         }
         const enum activity activity = board->activity;
-        const size_t culprit = find_culprit(job, &fault);
+        const size_t culprit = find_culprit(job, report, &fault);
         if (culprit == LAB_MAX_VARIANTS)
             blame_lab(activity, fault);
         faults[culprit] = fault;

@@ -5,8 +5,8 @@
 #include "harness/run/board.h"
 
 // A variant that fails gets an entry in `faults`, and is taken out of the job. Returns false when
-// none is left. Otherwise `report` is replaced by this round's, whose system counts go on from the
-// old one's. Ends the program when the fault is in the lab's fill, reset or expect.
+// none is left. Otherwise `report`, which is the last round's or all zeros, becomes this round's.
+// Ends the program when the fault is in the lab's fill, reset or expect.
 bool supervise(struct job *job, struct fault faults[LAB_MAX_VARIANTS], struct round_report *report);
 
 // For the fresh process of a round, once it has read the command line as its parent did.

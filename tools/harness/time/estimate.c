@@ -249,3 +249,14 @@ struct measurement estimate(const struct rounds *rounds) {
         free(series[i].figures);
     return found;
 }
+
+bool rounds_suffice(const struct measurement *found, const bool chosen[LAB_MAX_VARIANTS],
+                    size_t wanted) {
+    for (size_t i = 0; i < LAB_MAX_VARIANTS; i++) {
+        const struct cost *const cost = &found->costs[i];
+        if (chosen[i] &&
+            (cost->rounds < wanted || !cost->agreed || cost->lost_cpu || cost->shared_core))
+            return false;
+    }
+    return true;
+}

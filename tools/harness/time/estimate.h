@@ -55,5 +55,8 @@ struct measurement {
 };
 
 struct measurement estimate(const struct rounds *rounds);
+// Whether each chosen variant has so many undisturbed rounds, and they agree.
+bool rounds_suffice(const struct measurement *found, const bool chosen[LAB_MAX_VARIANTS],
+                    size_t wanted);
 
 #endif

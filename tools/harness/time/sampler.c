@@ -15,9 +15,8 @@ static const double wake_up_ns = 20e6;
 // In each round a variant is first called for so long, to fill the caches and train the branch
 // predictor, and then sampled for so long.
 static const double warm_up_ns = 2e6, sampling_ns = 6e6;
-// A cold start is lost in a call this slow, so the call that is checked is also the only sample.
-// A sweep has less time, and takes a call of 40 ms for that.
-static const double slow_call_ns = 250e6, brief_slow_call_ns = 40e6;
+// A call of over 40 ms is *slow*, and is made as few times as will do.
+static const double slow_call_ns = 40e6;
 // A call of over 0.2 ms is *long*: it is likely to be interrupted, and much can change during it.
 static const double long_call_ns = 200e3;
 // The clock's speed can change every few milliseconds, so the cycle is timed again after 0.1 ms.
@@ -122,7 +121,8 @@ static void record(struct recording *recording, size_t variant, struct span span
 // the preparation must stay outside the timed span.
 static size_t warm_up(const struct sampler *sampler, size_t variant, double *call_ns) {
     size_t calls = 1;
-    for (const double end = now_ns() + warm_up_ns - *call_ns; now_ns() < end;) {
+    const double end = now_ns() + warm_up_ns;
+    for (bool again = *call_ns < warm_up_ns || lab.own_code; again; again = now_ns() < end) {
         if (needs_preparing(variant))
             prepare_call(variant, sampler->data);
         const struct span span = time_variant(sampler, variant, calls);
@@ -135,16 +135,24 @@ static size_t warm_up(const struct sampler *sampler, size_t variant, double *cal
     return calls;
 }
 
-static void sample_variant(struct sampler *sampler, size_t variant, struct system_counts *counts) {
+// Whether a process's first call cost what any other would, and did not also build a table, say.
+// A lab's variant has by then been called at the small sizes, but only in the first round.
+static bool was_warm(const struct job *job, double ns, const struct round_cost *last) {
+    return job->round == 0 ? !lab.own_code : ns < 1.05 * last->ns;
+}
+
+static void sample_variant(struct sampler *sampler, size_t variant, struct round_report *report) {
     struct recording *const recording = &sampler->recording;
-    const double slow_ns = sampler->job->brief ? brief_slow_call_ns : slow_call_ns;
-    const uint64_t expected = check_prepare(variant, sampler->data);
-    struct system_counts with_first = *counts;
-    read_gauges(sampler, slow_ns);
+    struct system_counts *const counts = &report->system_counts[variant], with_first = *counts;
+    if (sampler->job->round == 0)
+        check_prepare(variant, sampler->data);
+    else
+        check_recall(variant, sampler->data, report->checks[variant]);
+    read_gauges(sampler, slow_call_ns);
     struct span span = time_watched(sampler, variant, 1, &with_first);
-    check_finish(variant, sampler->data, span.result, expected);
+    report->checks[variant] = check_confirm(variant, sampler->data, span.result);
     double call_ns = span.ns;
-    if (call_ns > slow_ns) {
+    if (call_ns > slow_call_ns && was_warm(sampler->job, call_ns, &report->round.costs[variant])) {
         *counts = with_first;
         record(recording, variant, span);
         read_gauges(sampler, call_ns);
@@ -169,7 +177,7 @@ static void sample_variant(struct sampler *sampler, size_t variant, struct syste
 }
 
 struct recording sample_variants(const struct job *job, const struct lab_data *data,
-                                 struct system_counts counts[LAB_MAX_VARIANTS]) {
+                                 struct round_report *report) {
     for (const double end = now_ns() + (job->round == 0 ? wake_up_ns : 0); now_ns() < end;)
         gauge_run(GAUGE_ADDS, GAUGE_BLOCK);
     struct sampler sampler = {job, data, stopwatch_survey(), .calibrated_at_ns = -INFINITY};
@@ -191,7 +199,7 @@ struct recording sample_variants(const struct job *job, const struct lab_data *d
     for (size_t i = 0; i < count; i++) {
         const size_t variant = order[(i + job->round) % count];
         const int cpu = machine_current_cpu();
-        sample_variant(&sampler, variant, &counts[variant]);
+        sample_variant(&sampler, variant, report);
         conditions->migrations += cpu != machine_current_cpu();
     }
     conditions->cpu_share = (thread_ns() + usage_now().children_ns - ran_before) / (now_ns() - start);

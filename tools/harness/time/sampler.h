@@ -7,13 +7,11 @@
 #ifndef SAMPLER_H
 #define SAMPLER_H
 
-#include "harness/request/job.h"
-#include "harness/time/recording.h"
-#include "harness/time/usage.h"
+#include "harness/run/board.h"
 
-// Checks, warms up and samples each chosen variant in turn. Adds what the operating system counted
-// during variant i's samples to counts[i].
+// Checks, warms up and samples each chosen variant in turn. `report` is the last round's. It gets
+// this round's checks, and what the operating system counted is added to it.
 struct recording sample_variants(const struct job *job, const struct lab_data *data,
-                                 struct system_counts counts[LAB_MAX_VARIANTS]);
+                                 struct round_report *report);
 
 #endif
