@@ -6,14 +6,38 @@ cd "$(dirname "$0")/../.."
 . tools/ship/stage.sh
 
 to=${TO:-dist}
-for folder in labs/[0-9][0-9]-*; do check_starter "$folder"; done
+release=${version// /-}
+places=(README.md .ci .clang-tidy docs expected labs tests tools)
+[ -n "$(recorded)" ] || stop 1 "this copy has no record of which files are the course's; make one with" \
+    "\`git init && git add .\`, once any files of your own are out of it"
+find_labs
+for folder in "${labs[@]}"; do check_starters "$folder"; done
 begin_stage "$to"
-copy_into "$stage/$release" "${common[@]}" README.md .ci .clang-tidy docs expected labs tests tools
-chmod -R u+w,go-w,a+rX "$stage/$release"
+
+found "${places[@]}" | sort >"$work/found"
+{
+    files "${common[@]}"
+    recorded | sort -u | comm -12 - "$work/found"
+    # A new lab need not be on record.
+    for folder in "${labs[@]}"; do
+        lab_files "$folder"
+        files "expected/${folder:5:2}"/{{,challenge-}solution.c,answers.md,ranking,{reference,facts}.csv,machine.txt} \
+            "expected/${folder:5:2}"/{starters,extra-files,variants/*.[ch]}
+    done
+} | with_linked "$work/found" >"$work/paths"
+name_left_out "$work/found"
+copy_files . "$work/$release" <"$work/paths"
+# The tarball has no git history, so it records its own files, and each starter.
+for folder in "${labs[@]}"; do
+    starters=expected/${folder:5:2}/starters
+    [ -f "$starters" ] || files "$folder"/{exercise,challenge}.c | xargs cksum >"$work/$release/$starters"
+done
+cp "$work/paths" "$work/$release/.packed"
+chmod -R go-w,a+rX "$work/$release"
 
 # The packer's own account is no business of those who unpack.
 owner=(--uid 0 --gid 0)
 [[ $(tar --version) != *GNU* ]] || owner=(--owner 0 --group 0 --sort name)
-tar -czf "$stage/tarball" "${owner[@]}" --numeric-owner -C "$stage" "$release"
-mv -f "$stage/tarball" "$to/$release.tar.gz"
+tar -czf "$work/tarball" "${owner[@]}" --numeric-owner -C "$work" "$release"
+mv -f "$work/tarball" "$to/$release.tar.gz"
 echo "wrote $to/$release.tar.gz"

@@ -11,6 +11,7 @@ static const char help[] =
     "\n"
     "Brings in the new labs and fixes of a newer handout. SOURCE is its folder or its\n"
     "git URL. Your notes, your exercises and every line that you changed are kept.\n"
+    "Each file that is replaced or removed is first copied to .before-update/.\n"
     "\n"
     "example: tools/lab update ~/Downloads/handout\n";
 
