@@ -168,14 +168,14 @@ release() {
 @test "whatever is replaced, merged or removed is first copied to a folder that is named" {
     echo '// an experiment' >>"$mine/$lab/kernel.c"
     cp -R "$mine" before
-    rm docs/ranks.md
+    rm docs/ranks.md "$lab/explained.md"
     run -0 release "$lab"/{exercise,kernel}.c
     has "$output" "copied to $class.before-update/"
     cmp before/docs/ranks.md "$class".before-update/*/docs/ranks.md
     run -0 update "$class"
     saved=$(echo "$mine"/.before-update/*)
     has "$output" "copied to $saved."
-    for file in "$lab"/{exercise,kernel}.c docs/ranks.md .handout; do
+    for file in "$lab"/{exercise,kernel}.c "$lab/explained.md" docs/ranks.md .handout; do
         cmp "before/$file" "$saved/$file"
         run ! cmp -s "before/$file" "$mine/$file"
     done

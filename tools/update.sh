@@ -81,16 +81,16 @@ fetch() {
 # check_source NAME: copies the files that the source lists, and no others, to $work/source. Stops
 # unless each is as listed, but for Windows line ends.
 check_source() {
-    local sum path first again="nothing was changed. Copy or download it again"
+    local sum path first again="nothing was changed. Get the handout again from your instructor"
     [ ! "$source" -ef "$copy" ] || stop 2 "'$1' is this copy itself; give your instructor's handout"
     tr -d '\r' <"$source/.handout" >"$work/new"
     listed "$work/new" >"$work/listed"
     first=$(sed 1q "$work/new")
     if [ "$first" != "$(manifest "${first%%,*}" "$work/listed" | sed -n 1p)" ] || grep -Eq "$foreign" <(paths_in "$work/listed"); then
-        stop 1 "the .handout file of '$1' is damaged, or is a student's; $again, from your instructor"
+        stop 1 "the .handout file of '$1' is damaged, or is a student's; $again"
     fi
     while read -r sum path; do
-        [ -f "$source/$path" ] || stop 1 "'$1' is not whole, as it lacks $path; $again"
+        [ -f "$source/$path" ] || stop 1 "'$1' lacks $path, so it was copied in part or is a student's; $again"
     done <"$work/listed"
     paths_in "$work/listed" | copy_files "$source" "$work/source"
     source=$work/source
@@ -99,7 +99,7 @@ check_source() {
         tr -d '\r' <"$source/$path" >"$work/stripped"
         [ "$(sum_of <"$work/stripped")" = "$sum" ] ||
             stop 1 "$path in '$1' is not as the course gave it, so this is a student's copy or a damaged one;" \
-                "$again, from your instructor. An instructor who edited it runs \`make handout\` on it again"
+                "$again. An instructor who edited it runs \`make handout\` on it again"
         cat "$work/stripped" >"$source/$path"
     done < <(sort "$work/listed" | comm -23 - "$work/found")
 }
@@ -261,10 +261,9 @@ report() {
 }
 
 update() {
-    copy=$2
-    [[ $copy == /* ]] || copy=$PWD/$copy
+    is_handout "$2" || stop 1 "$2 is not a handout; update a checkout of the whole course with git"
+    copy=$(CDPATH='' cd -- "$2" && pwd)
     backups=$copy/.before-update
-    is_handout "$copy" || stop 1 "$copy is not a handout; update a checkout of the whole course with git"
     work=$(mktemp -d)
     trap 'rm -rf "$work"' EXIT
     fetch "$1"
