@@ -73,6 +73,46 @@ END
     refuses 2 "no step 'fast'" bin/30 --print --step fast
 }
 
+# limited COMMAND: no file may pass 2 MiB, so a run that ignored its limit could not fill the disk.
+limited() { bash -c "ulimit -f 2048; $1"; }
+
+@test "input that would fill the disk is refused, and what fits is not" {
+    refuses 1 "line 1: it has a zero byte" limited 'bin/30 --file /dev/zero'
+    refuses 1 "line 1: it has no semicolon" limited 'yes 2>&- | bin/30 --file /dev/stdin --print'
+    for call in '1G --print' 1G '1G --sweep' '60000 --long --print'; do
+        refuses 2 "more than 2 MiB" limited "bin/30 $call"
+    done
+    refuses 2 "save the rows in a file" limited 'yes "a;1.0" 2>&- | bin/30 --file /dev/stdin --print'
+    wanted=$(bin/30 100000 --print)
+    is "$(limited 'bin/30 100000 --print')" "$wanted"
+    is "$(limited 'bin/30 100000 --write | bin/30 --file /dev/stdin --print')" "$wanted"
+    is "$(printf '\xEF\xBB\xBFa;1.0\r\n\r\n' | bin/30 --file /dev/stdin --print)" '{a=1.0/1.0/1.0}'
+    is "$(limited 'bin/30 300000 --write | grep -c ""')" 300000
+    bin/30 300000 --write >"$rows"
+    is "$(limited "bin/30 --file '$rows' --print")" "$(bin/30 300000 --print)"
+}
+
+@test "the rows are kept in TMPDIR, and nothing is left there" {
+    export TMPDIR=$BATS_TEST_TMPDIR/tmp
+    refuses 1 "cannot make a temporary file in $TMPDIR" bin/30 100 --print
+    mkdir "$TMPDIR"
+    has "$(bin/30 100 --print)" "{"
+    is "$(ls -A "$TMPDIR")" ""
+}
+
+@test "the rows that are simulated are the user's, from a file or a pipe" {
+    need valgrind
+    bin/30 300 --long --write >"$rows"
+    run -0 --separate-stderr bin/30 --file "$rows" --variant integers --simulate --csv
+    is "$(cell integers instructions 3)" 300
+    long=$(cell integers instructions)
+    run -0 --separate-stderr bash -c 'yes "a;1.0" | head -300 | bin/30 --file /dev/stdin --variant integers --simulate --csv'
+    is "$(cell integers instructions 3)" 300
+    awk -v long="$long" -v short="$(cell integers instructions)" 'BEGIN { exit !(long > 1.5 * short) }'
+    refuses 2 "are for made-up rows" bin/30 --file "$rows" --sweep
+    refuses 2 "are for made-up rows" bin/30 --file "$rows" 100
+}
+
 @test "the variants can be measured on a file" {
     bin/30 300 --write >"$rows"
     run -0 --separate-stderr bin/30 --file "$rows" --variant tuned --no-counts --csv

@@ -61,6 +61,8 @@ static size_t padding(void) {
     return bytes;
 }
 
+void lab_limit_file(double bytes, const char *remedy);
+
 static void start(struct lab_request *request) {
     const size_t number = request->seed % VERSIONS;
     const size_t line = lab_cache(1).line ? lab_cache(1).line : 64;
@@ -79,6 +81,8 @@ static void start(struct lab_request *request) {
     request->subtitle = description;
     if (lab_flag("--show"))
         request->command = show;
+    else if (version.loop == LOAD)
+        lab_limit_file((double)request->n * sizeof(uint32_t), "give a smaller size");
 }
 
 static size_t place(size_t i) {
@@ -114,7 +118,7 @@ static void write_words(const struct lab_data *data) {
         version.file = lab_temporary_file();
     const size_t bytes = data->n * sizeof(uint32_t);
     if (pwrite(version.file, data->a.bytes, bytes, 0) != (ssize_t)bytes)
-        lab_fail("cannot write %zu words to a file; make room in /tmp, or give fewer", data->n);
+        lab_fail("cannot write %zu words to a file; make room in TMPDIR, or give fewer", data->n);
 }
 
 static void fill(const struct lab_data *data) {

@@ -53,7 +53,7 @@ LAB_KERNEL static uint64_t load(const struct lab_data *data) {
         uint32_t group[GROUP];
         const size_t count = end_of(first, GROUP, data->n) - first;
         if (pread(version.file, group, 4 * count, (off_t)(4 * first)) != (ssize_t)(4 * count))
-            lab_fail("the file of words is too short; make room in /tmp");
+            lab_fail("the file of words is too short; make room in TMPDIR");
         for (size_t i = 0; i < count; i++)
             sum += scale(group[i]);
     }

@@ -4,6 +4,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <stdlib.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -49,7 +50,8 @@ static struct rows make_rows(size_t n, bool checked_only, uint64_t draw) {
         generate_rows(file, n, checked_only ? many : names, checked_only ? ROWS_AWKWARD : kind,
                       draw, &scratch);
     if (!file || ferror(file) || fclose(file) != 0)
-        lab_fail("cannot write %zu rows: %s; make room in /tmp, or give fewer", n, strerror(errno));
+        lab_fail("cannot write %zu rows: %s; make room in TMPDIR, or give fewer", n,
+                 strerror(errno));
     return (struct rows){descriptor, 0, summary_digest(&scratch)};
 }
 
@@ -59,23 +61,7 @@ static void input(struct lab_data *data, bool small) {
                                         : make_rows(data->n, small, data->draw + data->seed);
 }
 
-// Variants start the file again and again, so what comes down a pipe is first put in a file.
-static void open_users_file(const char *path) {
-    char block[1 << 16];
-    struct stat status;
-    const int source = users.descriptor = open(path, O_RDONLY);
-    ssize_t got = source < 0 || fstat(source, &status) != 0 ? -1 : 0;
-    if (got == 0 && !S_ISREG(status.st_mode)) {
-        users.descriptor = lab_temporary_file();
-        while ((got = read(source, block, sizeof block)) > 0)
-            if (write(users.descriptor, block, (size_t)got) != got)
-                lab_fail("cannot keep a copy of %s; make room in /tmp", path);
-    }
-    if (got < 0 || (got = pread(users.descriptor, block, 3, 0)) < 0)
-        lab_fail("cannot read %s: %s; give a file of rows", path, strerror(errno));
-    users.start = got == 3 && memcmp(block, "\xEF\xBB\xBF", 3) == 0 ? 3 : 0;
-}
-
+// NULL for a row that has none.
 static const char *flaw_in(const char *row, size_t length) {
     length -= length > 0 && row[length - 1] == '\r';
     const char *const semicolon = memchr(row, ';', length);
@@ -88,7 +74,58 @@ static const char *flaw_in(const char *row, size_t length) {
         return length == 0 ? "it is empty" : semicolon ? "it has no name" : "it has no semicolon";
     if (!is_value(semicolon + 1, length - name - 1))
         return "its value is not from -99.9 to 99.9 with one decimal";
-    return "it has the 10,001st different name, and 10,000 is the most";
+    return NULL;
+}
+
+static size_t mark_length(const char *bytes, size_t length) {
+    return length >= 3 && memcmp(bytes, "\xEF\xBB\xBF", 3) == 0 ? 3 : 0;
+}
+
+// An empty row is not yet bad, as empty lines may end the file.
+static bool starts_with_bad_row(const char *block, size_t length) {
+    const char *const row = block + mark_length(block, length), *end = row;
+    while (end < block + length && *end != '\n')
+        end++;
+    return end > row && *row != '\r' && flaw_in(row, (size_t)(end - row));
+}
+
+// Variants start the file again and again, so what comes down a pipe is first put in a file. Where
+// the first row is bad, as in /dev/zero, one block is enough to refuse it by.
+static int copy_stream(int source, const char *path) {
+    FILE *const stream = fdopen(source, "r");
+    const int copy = lab_temporary_file();
+    char block[1 << 16];
+    for (size_t got, total = 0; stream && (got = fread(block, 1, sizeof block, stream)) > 0;) {
+        total += got;
+        lab_limit_file((double)total, "save the rows in a file, and give --file that");
+        if (write(copy, block, got) != (ssize_t)got)
+            lab_fail("cannot keep a copy of %s; make room in TMPDIR", path);
+        if (total == got && starts_with_bad_row(block, got))
+            break;
+    }
+    if (!stream || ferror(stream))
+        lab_fail("cannot read %s: %s; give a file of rows", path, strerror(errno));
+    fclose(stream);
+    return copy;
+}
+
+// A pipe can be read only once. So when the harness starts this binary again, the new process
+// inherits the open file, and finds its descriptor in this variable.
+static const char inherited_rows[] = "LAB_ROWS_DESCRIPTOR";
+
+static void open_users_file(const char *path) {
+    const char *const inherited = getenv(inherited_rows);
+    users.descriptor = inherited ? (int)strtol(inherited, NULL, 10) : open(path, O_RDONLY);
+    struct stat status;
+    if (users.descriptor < 0 || fstat(users.descriptor, &status) != 0)
+        lab_fail("cannot read %s: %s; give a file of rows", path, strerror(errno));
+    if (!S_ISREG(status.st_mode))
+        users.descriptor = copy_stream(users.descriptor, path);
+    char bytes[16];
+    snprintf(bytes, sizeof bytes, "%d", users.descriptor);
+    setenv(inherited_rows, bytes, 1);
+    const ssize_t got = pread(users.descriptor, bytes, 3, 0);
+    users.start = got > 0 ? (off_t)mark_length(bytes, (size_t)got) : 0;
 }
 
 // A variant stopped after `good` rows, so the next is the bad one. Empty lines at the end are none.
@@ -104,10 +141,11 @@ static void refuse_bad_row(const struct lab_data *data, size_t good) {
     const bool empty = length == 0 || (length == 1 && row[0] == '\r');
     while (empty && (c == '\n' || c == '\r'))
         c = getc(file);
+    const char *const flaw = flaw_in(row, length);
     if (!empty || c != EOF)
         lab_fail("%s, line %zu: %s. A row is NAME;VALUE, as in Oslo;-3.5",
                  lab_flag("--file") ? lab_flag("--file") : "the rows", good + 1,
-                 flaw_in(row, length));
+                 flaw ? flaw : "it has the 10,001st different name, and 10,000 is the most");
     fclose(file);
 }
 
@@ -155,17 +193,25 @@ static void start(struct lab_request *request) {
     char *end = NULL;
     if (typed && ((names = strtoul(typed, &end, 10)) < 1 || names > MOST_STATIONS || *end))
         lab_refuse("bad number of names '%s'; give 1 to %d", typed, MOST_STATIONS);
-    if (path && (typed || request->n_given || lab_flag("--long") || lab_flag("--write")))
-        lab_refuse("a size, --names, --long and --write are for made-up rows; give them or --file");
+    // A process that the harness has started is always given its size.
+    const bool sized = lab_flag("--sweep") || (request->n_given && !getenv(inherited_rows));
+    if (path && (typed || sized || lab_flag("--long") || lab_flag("--write")))
+        lab_refuse("a size, --sweep, --names, --long and --write are for made-up rows; give them "
+                   "or --file");
     if (lab_flag("--step") && !lab_flag("--print"))
         lab_refuse("--step chooses the variant for --print; to measure one, give --variant");
     if (path)
         open_users_file(path);
     kind = lab_flag("--long") ? ROWS_LONG : ROWS_TOWNS;
+    // On average a made-up row has under 16 bytes, or under 57 with long names.
+    if (!path && !lab_flag("--write"))
+        lab_limit_file((double)request->n * (kind == ROWS_LONG ? 57 : 16),
+                       "give fewer rows, or save them with --write and give --file");
     asked = *request;
     request->command = lab_flag("--write") ? print_rows : lab_flag("--print") ? print_answer : NULL;
     if (path && !request->command) {
         request->n = users_count = summarise(users, lab.variants[1].run);
+        request->n_given = true; // So that it is simulated whole, and no other rows stand in.
         users.digest = summary_digest(&scratch);
         if (users_count == 0)
             lab_fail("%s has no rows to measure; give another file", path);

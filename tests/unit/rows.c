@@ -30,6 +30,11 @@ const char *lab_flag(const char *name) {
     lab_fail("no test reads %s", name);
 }
 
+void lab_limit_file(double bytes, const char *remedy) {
+    if (bytes > 0x1p30)
+        lab_fail("%s", remedy);
+}
+
 int lab_temporary_file(void) {
     FILE *const file = tmpfile();
     const int descriptor = dup(fileno(file));

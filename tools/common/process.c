@@ -2,6 +2,7 @@
 
 #include "common/files.h"
 #include "common/machine.h"
+#include "common/temporary.h"
 
 #include <errno.h>
 #include <poll.h>
@@ -149,11 +150,11 @@ static pid_t start(const char *const *command, FILE *const *streams) {
 
 // Files without names carry the streams: they cannot fill up as pipes do, or outlive us.
 static struct finished run(const char *const *command, const char *input, void (*tick)(void)) {
-    FILE *const streams[3] = {tmpfile(), tmpfile(), tmpfile()};
-    if (!streams[0] || !streams[1] || !streams[2] || fputs(input, streams[0]) == EOF ||
-        fflush(streams[0]) != 0 || fseek(streams[0], 0, SEEK_SET) != 0)
-        fail(STATUS_FAILED, "cannot write a temporary file: %s; make room in /tmp",
-             strerror(errno));
+    FILE *const streams[3] = {temporary_file(), temporary_file(), temporary_file()};
+    if (fputs(input, streams[0]) == EOF || fflush(streams[0]) != 0 ||
+        fseek(streams[0], 0, SEEK_SET) != 0)
+        fail(STATUS_FAILED, "cannot write a temporary file: %s; make room in %s, or set TMPDIR",
+             strerror(errno), temporary_folder());
     const pid_t child = start(command, streams);
     int status = -1;
     while (waitpid(child, &status, tick ? WNOHANG : 0) == 0 && tick) {
