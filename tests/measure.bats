@@ -107,6 +107,14 @@ END
     has "$(cat "my plot.svg")" ">sweep.c<" ">walk<"
 }
 
+@test "a plot is valid XML, whatever bytes the file's name has" {
+    name=$'caf\xe9 \xc3\xa9 <&> \xef\xbf\xbf.c'
+    write "$name" <<<'uint64_t measure_walk(size_t n) { volatile size_t i = 0; while (i < n) i++; return n; }' ||
+        skip "this file system takes only UTF-8 names"
+    run -0 --separate-stderr lab measure "$name" 32 --sweep --no-counts --csv -o plot.svg
+    has "$(iconv -f UTF-8 -t UTF-8 plot.svg)" ">café é &#60;&#38;&#62; ?.c<" "</svg>"
+}
+
 @test "what does not build is reported at the user's file" {
     write bad.c <<<'uint64_t measure_x(size_t n) { return m; }'
     run -1 --separate-stderr lab measure bad.c

@@ -97,6 +97,16 @@ void add_utf8(struct text *text, uint32_t code) {
         add_converted(text, CHARSET_CODES, CHARSET_UTF8, at, at + sizeof code);
 }
 
+void add_xml_text(struct text *text, const char *bytes) {
+    while (*bytes) {
+        const uint32_t code = next_code(&bytes);
+        if (code == '<' || code == '>' || code == '&')
+            text_printf(text, "&#%d;", (int)code);
+        else
+            add_utf8(text, code < ' ' || code == 0xFFFE || code == 0xFFFF ? '?' : code);
+    }
+}
+
 char *as_utf8(char *bytes) {
     struct text text = {0};
     for (const char *at = bytes; *at;) {

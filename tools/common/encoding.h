@@ -20,5 +20,7 @@ char *as_utf8(char *bytes);
 // Steps over one character, and returns its Unicode number.
 uint32_t next_code(const char **at);
 void add_utf8(struct text *text, uint32_t code);
+// Adds any bytes as the text of an XML element. What XML forbids becomes a question mark.
+void add_xml_text(struct text *text, const char *bytes);
 
 #endif
