@@ -228,6 +228,30 @@ const struct lab lab = {.element_bytes = 4};'
     is "$(awk -F, '$5 == "cycles_per_iteration" { printf "%d ", $6 }' <<<"$output")" "6 15 9 "
 }
 
+@test "what .rept and .irp repeat counts towards the limit, however the number is written" {
+    for start in '.rept 10000000' '.rept 0x1000000' '.set N, 5000\n.rept N*N' '.rept 1<<62'; do
+        printf '%b\nimulq %%rcx, %%rax\n.endr\n' "$start" >"$own"
+        refuses 1 "the limit is 50000" tools/lab predict "$own" --cpu skylake
+    done
+    printf '.rept 200\n.irp r,8,9\n.rept 200\nimulq %%rcx, %%r\\r\n.endr\n.endr\n.endr\n' >"$own"
+    refuses 1 "has 80000 instructions" tools/lab predict "$own" --cpu skylake
+    printf 'imulq %%rcx, %%rax\n.rept 900000000\n.endr\n' >"$own"
+    refuses 1 "the limit is 50000" tools/lab predict "$own" --cpu skylake
+    printf '.rept UNSET\nimulq %%rcx, %%rax\n.endr\n' >"$own"
+    refuses 1 "cannot tell how often" tools/lab predict "$own" --cpu skylake
+    printf '.set N, 2\n.rept N*3\n.irp r,8,9\nimulq %%r\\r, %%rax\n.endr\n.endr\n' >"$own"
+    run -0 --separate-stderr tools/lab predict "$own" --cpu skylake --csv
+    is "$(cell all cycles_per_iteration)" 36.000
+}
+
+@test "it works when its caller ignores SIGCHLD, and keeps its temporary files in TMPDIR" {
+    echo 'imulq %rcx, %rax' >"$own"
+    run -0 --separate-stderr bash -c 'trap "" CHLD; exec "$@"' _ tools/lab predict "$own" --cpu skylake --csv
+    is "$(cell all cycles_per_iteration)" 3.0000
+    TMPDIR=$BATS_TEST_TMPDIR/absent run -1 tools/lab predict "$own" --cpu skylake
+    has "$output" "cannot make a temporary file in $BATS_TEST_TMPDIR/absent" "set TMPDIR"
+}
+
 @test "a large file is announced and modelled, and one past the limit is refused" {
     awk 'BEGIN { for (i = 0; i < 2400; i++) print "imulq %rax, %r" 8 + i % 8 }' >"$own"
     run -0 --separate-stderr tools/lab predict "$own" --cpu skylake --csv

@@ -3,6 +3,7 @@
 #include "common/text.h"
 #include "common/version.h"
 
+#include <signal.h>
 #include <stdio.h>
 
 static const struct command commands[] = {
@@ -59,5 +60,7 @@ static enum status dispatch(struct flags flags) {
 }
 
 int main(int count, char **arguments) {
+    // Whoever started us may have ignored it, and then no child's exit status could be read.
+    signal(SIGCHLD, SIG_DFL);
     return (int)finish_output(dispatch((struct flags){arguments + (count > 0)}));
 }

@@ -1,12 +1,14 @@
 // tools/lab predict: llvm-mca on each hot loop of a lab, a C file or an assembly file.
 #include "cli/commands/commands.h"
 #include "cli/course.h"
+#include "cli/model/mca_input.h"
 #include "cli/model/model_view.h"
 #include "cli/model/nearest.h"
 #include "cli/model/subject.h"
 #include "common/table.h"
 
 #include <ctype.h>
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
@@ -25,9 +27,8 @@ static const char help[] =
     "\n"
     "example: tools/lab predict 03 --cpu skylake --variant chain1 --timeline\n";
 
-// llvm-mca takes a second or more from 2,000 instructions or 50 regions, and about a minute at the
-// limit.
-enum { MANY_INSTRUCTIONS = 2000, MANY_REGIONS = 50, MOST_INSTRUCTIONS = 50000 };
+// llvm-mca takes a second or more from 2,000 instructions or 50 regions.
+enum { MANY_INSTRUCTIONS = 2000, MANY_REGIONS = 50 };
 
 struct request {
     const char *subject, *cpu;
@@ -122,17 +123,19 @@ static void keep_variants(struct regions *regions, const struct strings *wanted)
 }
 
 static void check_size(const struct model *model, const struct regions *regions) {
-    size_t instructions = 0;
-    for (size_t i = 0; i < regions->count; i++)
-        instructions += count_instructions(model->listing, regions->items[i].range);
+    double instructions = 0;
+    for (size_t i = 0; i < regions->count; i++) {
+        const double played = count_played(model->mca, model->listing, regions->items[i].range);
+        instructions += isinf(played) ? 0 : played; // That region is refused by itself.
+    }
     if (instructions > MOST_INSTRUCTIONS)
-        fail(
-            STATUS_FAILED,
-            "%s has %zu instructions to model, and the limit is %d; choose with --variant NAME, or "
-            "put `# LLVM-MCA-BEGIN` and `# LLVM-MCA-END` round one loop",
-            model->path, instructions, MOST_INSTRUCTIONS);
+        fail(STATUS_FAILED,
+             "%s has %.0f instructions to model, counting any that .rept repeats, and the limit is "
+             "%d; choose with --variant NAME, or put `# LLVM-MCA-BEGIN` and `# LLVM-MCA-END` round "
+             "one short loop",
+             model->path, instructions, MOST_INSTRUCTIONS);
     if (instructions > MANY_INSTRUCTIONS || regions->count > MANY_REGIONS)
-        complain("modelling %zu instructions in %zu region%s, which takes a while", instructions,
+        complain("modelling %.0f instructions in %zu region%s, which takes a while", instructions,
                  regions->count, regions->count == 1 ? "" : "s");
 }
 

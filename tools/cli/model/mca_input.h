@@ -2,6 +2,7 @@
 #ifndef MCA_INPUT_H
 #define MCA_INPUT_H
 
+#include "cli/model/mca.h"
 #include "cli/model/regions.h"
 
 struct mca_input {
@@ -17,5 +18,9 @@ struct mca_input mca_input_for(const struct listing *listing, const struct regio
 // llvm-mca loses track of markers round what .rept or .irp repeats. One region alone gets none.
 bool needs_own_input(const struct listing *listing, const struct region *region);
 void mca_input_free(struct mca_input *input);
+
+// The instructions that llvm-mca would play, with each that .rept or .irp repeats counted every
+// time. INFINITY when the number of repeats cannot be worked out.
+double count_played(const struct mca *mca, const struct listing *listing, struct range range);
 
 #endif

@@ -135,6 +135,17 @@ static bool predict_batch(const struct model *model, struct prediction *batch, s
     return accepted || count == 1;
 }
 
+static void refuse_as_too_long(struct prediction *prediction, double played) {
+    const char *const name = prediction->region->name;
+    prediction->status = STATUS_FAILED;
+    prediction->refusal =
+        isinf(played)
+            ? format_string("cannot tell how often .rept repeats in %s; give it a number", name)
+            : format_string("%s has %.0f instructions to model, and the limit is %d; model a "
+                            "shorter loop, or repeat less with .rept",
+                            name, played, MOST_INSTRUCTIONS);
+}
+
 struct prediction *predict_regions(const struct model *model, const struct region *regions,
                                    size_t count) {
     struct prediction *const predictions = NEW(struct prediction, count);
@@ -142,11 +153,17 @@ struct prediction *predict_regions(const struct model *model, const struct regio
         predictions[i].region = &regions[i];
     const bool show_progress = count > 50 && isatty(STDERR_FILENO);
     for (size_t start = 0, end = 0; start < count; start = end) {
-        const int iterations = second_run(count_instructions(model->listing, regions[start].range));
+        const double played = count_played(model->mca, model->listing, regions[start].range);
+        if (played > MOST_INSTRUCTIONS) {
+            refuse_as_too_long(&predictions[end++], played);
+            continue;
+        }
+        const int iterations = second_run((size_t)played);
         for (size_t total = 0; end < count && total < BATCH_INSTRUCTIONS; end++) {
             const size_t instructions = count_instructions(model->listing, regions[end].range);
             const bool alone = needs_own_input(model->listing, &regions[end]);
-            if (end > start && (alone || second_run(instructions) != iterations))
+            if (end > start && (alone || instructions > MOST_INSTRUCTIONS ||
+                                second_run(instructions) != iterations))
                 break;
             total += alone ? BATCH_INSTRUCTIONS : instructions;
         }

@@ -21,7 +21,8 @@
 #include "cli/model/mca_report.h"
 #include "cli/model/regions.h"
 
-enum { MODEL_ITERATIONS = 100 };
+// llvm-mca takes about a minute over MOST_INSTRUCTIONS, so a longer region is refused.
+enum { MODEL_ITERATIONS = 100, MOST_INSTRUCTIONS = 50000 };
 
 enum model_bound { MODEL_LATENCY, MODEL_PORTS, MODEL_DISPATCH };
 
