@@ -5,7 +5,7 @@ load helpers
 
 setup_file() {
     cd "$BATS_FILE_TMPDIR" || exit
-    printf 'fact,value\nwidth,4\nmispredict_cycles,16\nl2_latency,14\nmemory_latency,350\n' >facts.csv
+    printf 'fact,value\nwidth,4\n' >facts.csv
     # It reads a number of millions from stdin, or takes one, and spins that long in each of its threads.
     cat >spin.c <<'END'
 #include <pthread.h>
@@ -30,6 +30,22 @@ int main(int count, char **words) {
 }
 END
     cc -O2 -g -pthread spin.c -o spin
+    # It adds a line to `runs`, and writes 400 lines to `result` as it works.
+    cat >writer.c <<'END'
+#include <stdio.h>
+int main(void) {
+    FILE *runs = fopen("runs", "a"), *result = fopen("result", "w");
+    fputs("ran\n", runs);
+    fclose(runs);
+    unsigned long x = 1;
+    for (int line = 0; line < 400; line++) {
+        for (long i = 0; i < 300000; i++) x = x * x + 12345;
+        fprintf(result, "%lu\n", x);
+    }
+    return fclose(result);
+}
+END
+    cc -O2 -g writer.c -o writer
 }
 
 # Each test works in an empty folder of the user's, with a temporary folder of its own.
@@ -50,23 +66,58 @@ need_perf() {
 row() { awk -F, -v f="$1" -v c="$2" '$1 == f { print $c }' <<<"$output"; }
 leaves_nothing() { is "$(ls -A . && ls -A "$TMPDIR")" "${1-}"; }
 
-@test "the readers of perf, objdump and callgrind, and the reasoning, on recorded figures" {
+@test "the readers of perf and objdump, and the reasoning, on made-up figures" {
     cd "$ROOT"
     unit profile
 }
 
-@test "a program that reads a pipe gets shares, lines, a bound with evidence, and its input again" {
+@test "a program runs once and to its end, and leaves the files that it leaves by itself" {
     need_perf
-    need valgrind
+    (mkdir ../alone && cd ../alone && "$BATS_FILE_TMPDIR/writer")
+    run -0 --separate-stderr "$lab" profile -- "$BATS_FILE_TMPDIR/writer"
+    has "$output" "writer.c:8"
+    diff -r ../alone .
+    is "$(cat runs) $(grep -c '' result)" "ran 400"
+    leaves_nothing $'result\nruns'
+}
+
+@test "input that the program does not read is left for the next, and it inherits no file of ours" {
+    need_perf
+    script='read -r steps; ls /proc/self/fd >"$1"; exec "$0" "$steps"'
+    sh -c "$script" "$spin" ../alone <<<1
+    is "$(printf '40\nrest\n' | { "$lab" profile -- sh -c "$script" "$spin" ../profiled >/dev/null 2>&1; cat; })" rest
+    diff ../alone ../profiled
+}
+
+@test "a child that outlives the program is left to finish, and is mentioned" {
+    need_perf
+    mkfifo ../go ../finished
+    run -0 --separate-stderr "$lab" profile --csv -- \
+        sh -c '{ read -r word <../go; echo "$word" >../finished; } >/dev/null 2>&1 3>&- & "$0" 40' "$spin"
+    timeout 20 sh -c 'echo alive >../go'
+    is "$(cat ../finished)" alive
+    has "$stderr" "a process that it started was still running"
+}
+
+@test "a program that is asked to stop gets to finish in its own way" {
+    need_perf
+    # Its parent is profile, which it signals as a user's `kill` would.
+    run -1 --separate-stderr "$lab" profile --csv -- \
+        sh -c 'trap "echo saved >state; exit 0" TERM; "$0" 40; kill $PPID; for _ in $(seq 600); do sleep 0.1; done' "$spin"
+    has "$stderr" "interrupted"
+    is "$(cat state) $(row spin 6)" "saved clock"
+}
+
+@test "a program that reads a pipe gets shares, lines, and a bound with its evidence" {
+    need_perf
     need llvm-mca-19
     ln -s "$ROOT/tools/lab" "$BATS_TEST_TMPDIR/lab"
     export HOME=$PWD
-    run -0 --separate-stderr bash -c 'echo 150 | "$1" profile --seconds 200 -- "$2"' _ "$BATS_TEST_TMPDIR/lab" "$spin"
-    has "$stderr" "run more than once" "spun 1"
-    has "$output" "samples by the clock" "Amdahl" "spin.c:7" "for (long i = 0;" "hot loop" \
-        "next to no mispredicts (simulated)" "perf record" "objdump -d" "valgrind --tool=callgrind"
-    # On a CPU that llvm-mca has no model of, it may say that it cannot tell.
-    [[ $output == *"spin: latency"*labs/03-* || $output == *"spin: unknown"* ]]
+    run -0 --separate-stderr bash -c 'echo 300 | "$1" profile -- "$2"' _ "$BATS_TEST_TMPDIR/lab" "$spin"
+    has "$stderr" "spun 1"
+    has "$output" "samples by the clock" "Amdahl" "spin.c:7" "for (long i = 0;" "hot loop" "perf record" "objdump -d"
+    # On a CPU that llvm-mca has no model of, it says that it cannot tell.
+    [[ $output == *"spin: latency"*labs/03-* || $output == *"spin: unknown"*"needs llvm-mca"* ]]
     lacks "$output" spun
     fits_80_columns "$(grep -v "$BATS_FILE_TMPDIR" <<<"$output")"
     leaves_nothing
@@ -79,6 +130,7 @@ leaves_nothing() { is "$(ls -A . && ls -A "$TMPDIR")" "${1-}"; }
     run -0 --separate-stderr "$lab" profile --csv --seconds 0 ../both.sh
     is "${lines[0]} $(row spin 6)" "function,share,low,high,bound,source clock"
     has "$stderr" "this is a script" "threads or processes together"
+    lacks "$stderr" "a process that it started"
     is "$(awk -F, 'NR > 1 { sum += $2; bad += $3 > $2 || $2 > $4 } END { printf "%.2f %d", sum, bad }' <<<"$output")" "1.00 0"
     is "$(cat runs)" ran
     leaves_nothing runs
@@ -90,7 +142,7 @@ leaves_nothing() { is "$(ls -A . && ls -A "$TMPDIR")" "${1-}"; }
     objcopy --redefine-sym 'spin==a<b>&"c",d' "$spin" ../odd
     run -0 --separate-stderr "$lab" profile --csv --seconds 0 --svg flame.svg -- ../odd 60
     has "$output" "\"'=a<b>&\"\"c\"\",d\","
-    has "$(cat flame.svg)" '<title>=a&lt;b&gt;&amp;&quot;c&quot;,d: '
+    has "$(cat flame.svg)" '<title>=a&#60;b&#62;&#38;"c",d: '
     leaves_nothing flame.svg
     objcopy --strip-all "$spin" ../bare
     run -0 --separate-stderr "$lab" profile --seconds 0 -- ../bare 60
@@ -135,42 +187,49 @@ leaves_nothing() { is "$(ls -A . && ls -A "$TMPDIR")" "${1-}"; }
     leaves_nothing
 }
 
-@test "without perf, or where it is forbidden, the shares are of instructions; without valgrind too there are none" {
-    need valgrind
+@test "without perf, where it is forbidden, or with nowhere for its data, the program is not run" {
+    writer=$BATS_FILE_TMPDIR/writer
+    PATH=$(path_without perf) LAB_SYSROOT=$PWD refuses 1 "was not run, as" "$lab" profile -- "$writer"
+    has "$stderr" "perf"
+    [ "$(uname)" = Linux ] || skip "a Mac has no perf to refuse"
     stub perf 'echo "Access is limited: see perf_event_paranoid" >&2; exit 255'
-    run -0 --separate-stderr "$lab" profile --csv --seconds 200 -- "$spin" 1
-    has "$stderr" "shares are of instructions" "perf is not allowed"
-    is "$(cut -d, -f1,3,4,6 <<<"${lines[1]}")" "spin,,,simulated"
-    PATH=$(path_without perf valgrind) run -1 --separate-stderr "$lab" profile -- "$spin" 30
-    has "$stderr" "perf is not installed" "valgrind is not installed"
+    refuses 1 "was not run, as perf is not allowed" "$lab" profile -- "$writer"
+    TMPDIR=$PWD/absent refuses 1 "set TMPDIR" "$lab" profile -- "$writer"
     leaves_nothing
 }
 
-@test "a program that ends in a millisecond is counted, not sampled" {
+@test "a program that ends at once has run once, and is told to do more" {
     need_perf
-    need valgrind
-    run -0 --separate-stderr "$lab" profile --seconds 200 -- "$spin" 0
-    has "$stderr" "too little to sample"
-    has "$output" "simulated instructions, not of time"
+    refuses 1 "too little to sample" "$lab" profile -- sh -c 'echo ran >>runs'
+    is "$(cat runs)" ran
 }
 
-@test "a second run that never ends is stopped at the limit, with all that it started" {
+@test "when perf's data reaches its limit, the program still runs to its end" {
     need_perf
-    need valgrind
-    run -0 --separate-stderr "$lab" profile --seconds 1.5 -- \
-        sh -c '[ -e ../ran ] && { echo $$ >../pid; sleep 600; }; : >../ran; exec "$0" 100' "$spin"
-    has "$output" "did not reach it in time"
-    [ ! -e ../pid ] || ends_soon "$(cat ../pid)"
-    leaves_nothing
+    perf record -h 2>&1 | grep -q -- --max-size || skip "this perf has no limit"
+    ulimit -f 2048
+    run -0 --separate-stderr "$lab" profile --csv -- sh -c 'ulimit -t 4; "$0" 900000; echo ended >state' "$spin"
+    has "$stderr" "perf sampled only" "room in TMPDIR"
+    is "$(cat state) $(row spin 6)" "ended clock"
+    leaves_nothing state
 }
 
-@test "AVX-512, which valgrind cannot run, is named as the reason" {
+@test "a loop with a branch inside gets no bound and no cycles, and --seconds 0 reads no code" {
     need_perf
-    grep -qw avx512f /proc/cpuinfo || skip "this CPU has no AVX-512"
-    echo 'int main(void) { for (long i = 0; i < 60000000; i++) __asm__("vaddps %zmm0, %zmm0, %zmm0"); }' >../wide.c
-    cc -O2 ../wide.c -o ../wide
-    run -0 --separate-stderr "$lab" profile -- ../wide
-    has "$output" "it uses AVX-512, which valgrind cannot run"
+    cat >../toss.c <<'END'
+int main(void) {
+    unsigned long x = 1;
+    for (long i = 0; i < 30000000; i++)
+        if ((x = x * 6364136223846793005U + 1) >> 63) __asm__ volatile("nop");
+}
+END
+    cc -O2 -g ../toss.c -o ../toss
+    run -0 --separate-stderr "$lab" profile -- ../toss
+    has "$output" "main: unknown" "branches or calls inside" "perf annotate"
+    lacks "$output" cycles
+    run -0 --separate-stderr "$lab" profile --seconds 0 -- "$spin" 100
+    has "$output" "spin: unknown" "--seconds left no time"
+    lacks "$output" objdump
 }
 
 @test "a wrong call is refused before anything runs" {
@@ -188,14 +247,15 @@ leaves_nothing() { is "$(ls -A . && ls -A "$TMPDIR")" "${1-}"; }
 
 @test "the manual's page goes from a profile through a change to a measurement" {
     need_perf
+    need valgrind
     mkdir docs tools
     cp -R "$ROOT/docs/own-code" docs
     ln -s "$ROOT/tools/lab" tools/lab
-    # The page's own commands, with less to do and no second run.
+    # The page's own commands, with less to do.
     sed -n '/^```sh/,/^```$/p' "$ROOT/docs/own-code.md" | grep -v '^```' |
-        sed 's/lab profile /&--seconds 0 /; s/-- \.\/rainfall/& 2/; s/compare\.c 4000/compare.c 100 --no-counts/' >../page.sh
+        sed 's/ \.\/rainfall$/& 4/; s/compare\.c 4000/compare.c 100 --no-counts/' >../page.sh
     LAB_PATIENCE=0 run -0 --separate-stderr bash -e ../page.sh
-    has "$output" "add_up_days" "rainfall.c:" "by_day" "by_station" speedup
-    lacks "$stderr" "differ"
+    has "$output" "add_up_days" "rainfall.c:" "by_day" "by_station" speedup "PROGRAM TOTALS"
+    lacks "$stderr" "warning: the results differ"
     [ -s flame.svg ]
 }

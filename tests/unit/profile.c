@@ -1,7 +1,9 @@
-// The readers of perf, objdump and callgrind, and the reasoning from their figures to a bound.
+// The readers of perf and objdump, and the reasoning from their figures to a bound.
 #include "check.h"
+#include "cli/profile/clues.h"
 #include "cli/profile/flame.h"
-#include "cli/profile/pace.h"
+
+#include <unistd.h>
 
 // As perf 6.1 prints them, with fewer registers. A stack's addresses are offsets already.
 static const char script[] =
@@ -42,10 +44,10 @@ static void test_profile(void) {
     struct shares shares = shares_of(&profile, 0.75, 0.25);
     CHECK(shares.count == 3 && shares.items[0].part.value == 0.5 && shares.user_part == 0.75);
     char *const svg = flame_graph(&profile, &shares, "a&b\x01");
-    CHECK(strstr(svg, "<title>main: 50.0%, of which 0.0%") && strstr(svg, "a&amp;b?"));
-    CHECK(strstr(svg, "<title>f&lt;a+0x1, (b)&gt;::operator(): 50.0%, of which 50.0%"));
+    CHECK(strstr(svg, "<title>main: 50.0%, of which 0.0%") && strstr(svg, "a&#38;b?"));
+    CHECK(strstr(svg, "<title>f&#60;a+0x1, (b)&#62;::operator(): 50.0%, of which 50.0%"));
     free(svg);
-    shares_free(&shares);
+    free(shares.items);
     profile_free(&profile);
     const struct interval half = sampled_share(50, 100);
     CHECK(near(half.low, 0.4038, 0.001) && near(half.high, 0.5962, 0.001));
@@ -84,8 +86,8 @@ static void test_code(void) {
     code.items[5].samples = 45;
     code.items[8].samples = 45;
     code.items[4].samples = 10;
-    const struct stretch hot = hot_stretch(&code), outer = outermost_loop(&code, hot);
-    CHECK(hot.loops && hot.first == 3 && hot.last == 9 && outer.first == 1 && outer.last == 11);
+    const struct stretch hot = hot_stretch(&code);
+    CHECK(hot.loops && hot.first == 3 && hot.last == 9);
     code_free(&code);
 
     code = code_read(aarch64);
@@ -97,105 +99,90 @@ static void test_code(void) {
     code_free(&code);
 }
 
-static const char dump[] = "positions: instr\n"
-                           "events: Ir Dr Dw I1mr D1mr D1mw ILmr DLmr DLmw Bc Bcm Bi Bim\n"
-                           "ob=/a\nfn=f\n"
-                           "0x1005 100\n0x100a 50000 1 1 7 20 3 7 10 1\n0x100d 50000\n"
-                           "0x1010 100000\n0x1014 100000\n0x1018 100000 0 0 0 0 0 0 0 0 9 4\n"
-                           "cob=/b\ncfn=g\ncalls=1 0x50\n0x1018 999999\n"
-                           "fn=f'2\n0x101f 100\n"
-                           "totals: 1\n";
-
-// The inner loop makes 1,000 iterations for each step of ebx, and its own counter jumps about.
-static void test_pace(void) {
-    struct counts counts = {0};
-    counts_add(&counts, dump);
-    counts_add(&counts, dump);
-    const struct events store = counts_at(&counts, "/a", 0x100a),
-                        branch = counts_at(&counts, "/a", 0x1018);
-    CHECK(store.l1_misses == 46 && store.l2_misses == 22 && branch.runs == 2e5 &&
-          branch.mispredicts == 8);
-    struct profile profile = counts_as_profile(&counts);
-    CHECK(profile.functions.count == 1 && profile.samples == 800400);
-
-    struct function *const function = &profile.functions.items[0];
-    for (size_t i = 0; i < 200; i++)
-        APPEND(struct snapshot, &function->snapshots,
-               (struct snapshot){
-                   0, i, (double)i / 2000, 0x1010, {4 * below(1000), 0, 0, 9000 - 250 * i}});
-    struct hot hot = {.levels = {{function, code_read(x86), {3, 9, true}}}, .count = 1};
-    hot_take_counts(&hot, &counts);
-    CHECK(near(pace_of(&hot).ns, 2, 0.01) && stride_of(&hot, 0) == 4);
-    for (size_t i = 0; i < 200; i++)
-        function->snapshots.items[i].registers[3] = below(64);
-    CHECK(isnan(pace_of(&hot).ns));
-    hot_free(&hot);
+// The registers that are kept stand for the whole of a long run, and not for its start.
+static void test_snapshots(void) {
+    struct profile profile = {0};
+    for (unsigned i = 0; i < 5 * MOST_SNAPSHOTS; i++) {
+        char *const line = format_string(
+            "7 %f: cpu-clock/freq=1999/u: 1204 f+0x4 (/a) ABI:2 AX:0x%x", i / 2000.0, i);
+        profile_add_line(&profile, line);
+        free(line);
+    }
+    const struct function *const function = profile.functions.items;
+    CHECK(function->snapshots.count == 5 * MOST_SNAPSHOTS / 8);
+    for (size_t i = 0; i < function->snapshots.count; i++)
+        CHECK(function->snapshots.items[i].registers[0] == 8 * i);
     profile_free(&profile);
-    counts_free(&counts);
 }
 
+#define STEP(bytes) "1010:\tadd $" #bytes ",%rax\n1014:\tcmp %rax,%rcx\n1018:\tjne 1000\n"
+#define LOAD "1000:\tmov (%rdi,%rax,1),%rdx\n1004:\tadd %rdx,%r8\n"
+#define COPY "1000:\tmov (%rdi,%rax,1),%rdx\n1004:\tmov %rdx,(%rsi,%rax,1)\n"
+
+// A made-up run of 1,000 samples of one loop.
 struct judged {
     enum cause cause;
-    double instructions, cycles, model, throughput;
-    struct misses streamed, scattered;
-    double after_misses, mispredicts, after_mispredicts;
+    const char *loop;
+    uint64_t range;      // rax is a multiple of 8 below this.
+    uint64_t apart;      // From rdi to rsi.
+    double after_access; // Of the samples, at 0x1004. The rest are at 0x1018.
+    double model_cycles, model_throughput;
 };
 
-// The rows down to the gap are figures of real programs on an Ice Lake.
-static const struct judged judged[] = {
-    {CAUSE_LATENCY, 8, 9.98, 10, 2.01, {0, 0}, {0, 0}, 0, 0, NAN},
-    {CAUSE_LATENCY, 11, 6.01, 9.01, 2.75, {0, 0}, {0, 0}, 0, 0, NAN},
-    {CAUSE_LATENCY, 5, 8.59, 8.02, 1.29, {0.06, 0.06}, {0, 0}, 0.66, 0, NAN},
-    {CAUSE_LATENCY, 6, 22.4, 80, 8.99, {0, 0}, {0, 0}, 0, 0, NAN},
-    {CAUSE_PORTS, 6.5, 3.73, 1.86, 1.39, {0, 0}, {0, 0}, 0, 0, NAN},
-    {CAUSE_PORTS, 20, 9.82, 4.86, 4.8, {0.06, 0.06}, {0, 0}, 0.03, 0, NAN},
-    {CAUSE_PORTS, 16, NAN, 4.04, 4, {0, 0}, {0, 0}, 0, 0, NAN},
-    {CAUSE_MEMORY, 7, 16.3, 1.54, 1.5, {0.75, 0.75}, {0, 0}, 0.87, 0, NAN},
-    {CAUSE_MEMORY, 5, 131, 4.04, 1.04, {0.06, 0.06}, {1, 1}, 0.98, 0.13, 0},
-    {CAUSE_MEMORY, 9, NAN, 8.02, 3.27, {0, 0}, {0.48, 0.03}, 0.96, 0.04, 0},
-    {CAUSE_MEMORY, 9, 165, 8.02, 3.27, {0, 0}, {0.48, 0.04}, 0.97, 0.04, 0},
-    {CAUSE_BRANCHES, 6.5, 13, 1.78, 1.77, {0, 0}, {0, 0}, 0, 0.51, 1},
+enum { SMALL = 8 << 10, LARGE = 64 << 20 };
 
-    // A learnt pattern, alone and with a busy sibling; then with nothing measured.
-    {CAUSE_PORTS, 14, 3.6, 3.39, 3.37, {0, 0}, {0, 0}, 0, 0.52, 1},
-    {CAUSE_PORTS, 14, 7.2, 3.39, 3.37, {0, 0}, {0, 0}, 0, 0.52, 1},
-    {CAUSE_UNKNOWN, 14, NAN, 3.39, 3.37, {0, 0}, {0, 0}, 0, 0.52, 1},
-    // Far slower than anything explains; misses that the samples do not bear out; no model.
-    {CAUSE_UNKNOWN, 8, 40, 2, 2, {0, 0}, {0, 0}, 0, 0, NAN},
-    {CAUSE_UNKNOWN, 8, 60, 2, 2, {0, 0}, {1, 1}, 0.05, 0, NAN},
-    {CAUSE_UNKNOWN, 8, 10, NAN, NAN, {0, 0}, {0, 0}, 0, 0, NAN},
+static const struct judged judged[] = {
+    {CAUSE_LATENCY, LOAD STEP(0x8), SMALL, 0, 200, 4, 1},
+    {CAUSE_PORTS, LOAD STEP(0x8), SMALL, 0, 900, 1, 1},
+    {CAUSE_LATENCY, LOAD STEP(0x8), LARGE, 0, 50, 4, 1},
+    {CAUSE_MEMORY, LOAD STEP(0x1000), LARGE, 0, 950, 1, 1},
+    {CAUSE_PORTS, COPY STEP(0x8), SMALL, LARGE, 500, 1, 1},
+    // It copies within one array, so each load may wait for the store before it.
+    {CAUSE_UNKNOWN, COPY STEP(0x8), SMALL, 8, 500, 1, 1},
+    // Two iterations at a time; a stream too slow to outrun a prefetcher; samples spread evenly.
+    {CAUSE_UNKNOWN, LOAD STEP(0x8), 16, 0, 900, 1, 1},
+    {CAUSE_UNKNOWN, LOAD STEP(0x8), LARGE, 0, 950, 5, 5},
+    {CAUSE_UNKNOWN, LOAD STEP(0x1000), LARGE, 0, 400, 1, 1},
+    // No model; an address that comes from data; a branch, a call and an atomic in the loop.
+    {CAUSE_UNKNOWN, LOAD STEP(0x8), SMALL, 0, 200, NAN, NAN},
+    {CAUSE_UNKNOWN, LOAD "1008:\tmov %rdx,%rdi\n" STEP(0x8), SMALL, 0, 950, 5, 1},
+    {CAUSE_UNKNOWN, LOAD "1008:\tje 1010\n" STEP(0x8), SMALL, 0, 200, 4, 1},
+    {CAUSE_UNKNOWN, LOAD "1008:\tcall 2000\n" STEP(0x8), SMALL, 0, 200, 4, 1},
+    {CAUSE_UNKNOWN, LOAD "1008:\tlock incl (%rsi)\n" STEP(0x8), SMALL, LARGE, 200, 4, 1},
 };
 
 static void test_bounds(void) {
-    struct facts facts;
-    CHECK(!facts_read_csv(
-        "fact,value\nwidth,4.95\nmispredict_cycles,19.3\nl2_latency,14\nmemory_latency,407",
-        &facts));
+    const double l1 = 8 * (double)sysconf(_SC_PAGESIZE), l2 = 0x1p20;
     for (const struct judged *row = judged; row < judged + COUNT_OF(judged); row++) {
-        struct clues clues = {.after_misses = row->after_misses,
-                              .after_mispredicts = row->after_mispredicts,
-                              .closed = true,
-                              .instructions = row->instructions,
-                              .cycles = row->cycles,
-                              .model_cycles = row->model,
-                              .model_throughput = row->throughput,
-                              .simulated = true,
-                              .streamed = row->streamed,
-                              .scattered = row->scattered,
-                              .mispredicts = row->mispredicts,
-                              .bytes_touched = NAN};
-        const enum cause cause = find_cause(&clues, &facts).cause;
-        if (cause != row->cause)
-            fprintf(stderr, "row %td is %s\n", row - judged, cause_name(cause));
-        CHECK(cause == row->cause);
+        struct function function = {.name = "f", .file = "/a", .samples = 1000};
+        for (int i = 0; i < 1000; i++)
+            APPEND(struct snapshot, &function.snapshots,
+                   (struct snapshot){
+                       0x1004,
+                       {[0] = 8 * below(row->range / 8), [6] = LARGE + row->apart, [7] = LARGE}});
+        struct code code = code_read(row->loop);
+        code.items[1].samples = row->after_access;
+        code.items[code.count - 1].samples = 1000 - row->after_access;
+        struct clues clues = kernel_clues(&(struct profile){0}, &function, 0);
+        add_code_clues(&clues, &(struct profile){0}, &function, &code, hot_stretch(&code));
+        clues.model_cycles = row->model_cycles;
+        clues.model_throughput = row->model_throughput;
+        const struct diagnosis found = find_cause(&clues, l1, l2);
+        if (found.cause != row->cause)
+            fprintf(stderr, "row %td: %s\n", row - judged, found.reason);
+        CHECK(found.cause == row->cause);
+        clues.samples = 50;
+        CHECK(find_cause(&clues, l1, l2).cause == CAUSE_UNKNOWN);
         clues.kernel_ratio = 3;
-        CHECK(find_cause(&clues, &facts).cause == CAUSE_SYSTEM);
+        CHECK(find_cause(&clues, l1, l2).cause == CAUSE_SYSTEM);
+        code_free(&code);
+        free(function.snapshots.items);
     }
 }
 
 static void test_damaged_input(void) {
     for (int i = 0; i < 1500; i++) {
-        char *const texts[] = {mutate(script), mutate(i % 2 ? x86 : aarch64), mutate(dump)};
+        char *const texts[] = {mutate(script), mutate(i % 2 ? x86 : aarch64)};
         struct profile profile = profile_of(texts[0]);
         double samples = 0;
         for (size_t j = 0; j < profile.functions.count; j++)
@@ -205,17 +192,10 @@ static void test_damaged_input(void) {
         struct code code = code_read(texts[1]);
         if (code.count > 0) {
             code.items[below(code.count)].samples = 1;
-            const struct stretch outer = outermost_loop(&code, hot_stretch(&code));
-            CHECK(outer.last < code.count && samples_in(&code, outer) == 1);
+            const struct stretch hot = hot_stretch(&code);
+            CHECK(hot.last < code.count && samples_in(&code, hot) == 1);
         }
         code_free(&code);
-        struct counts counts = {0};
-        counts_add(&counts, texts[2]);
-        for (size_t j = 0; j < counts.count; j++)
-            CHECK(counts_at(&counts, counts.files.items[counts.items[j].file],
-                            counts.items[j].address)
-                      .runs == counts.items[j].events.runs);
-        counts_free(&counts);
         for (size_t j = 0; j < COUNT_OF(texts); j++)
             free(texts[j]);
     }
@@ -224,7 +204,7 @@ static void test_damaged_input(void) {
 int main(void) {
     test_profile();
     test_code();
-    test_pace();
+    test_snapshots();
     test_bounds();
     test_damaged_input();
     return 0;

@@ -1,18 +1,16 @@
 // tools/lab profile: where a program's time goes, and why.
 //
 // Where: program.c starts the program, perf.c samples it into a profile, and shares.c gives each
-// function its share. Why: examine.c has hot.c find each hot function's loop in objdump's code, and
-// simulator.c count its misses and mispredicts in a second run. clues.c adds llvm-mca's cycles
-// (core.c) and the measured ones (pace.c), and bound.c weighs them. All these are in cli/profile.
+// function its share. Why: for each hot function, examine.c has code.c find its loop in objdump's
+// code, clues.c read the samples there and core.c ask llvm-mca; bound.c weighs what they found. All
+// these are in cli/profile.
 #include "cli/commands/commands.h"
-#include "cli/probe/probe.h"
 #include "cli/profile/examine.h"
 #include "cli/profile/flame.h"
 #include "cli/profile/perf.h"
 #include "cli/profile/view.h"
 #include "cli/profile/why.h"
 #include "common/files.h"
-#include "common/gauge.h"
 #include "common/process.h"
 #include "common/table.h"
 
@@ -24,12 +22,12 @@
 
 static const char usage[] =
     "usage: tools/lab profile [--csv] [--svg FILE] [--seconds N] -- COMMAND...\n\n"
-    "Says where a program's time goes, and what bounds each hot function: latency,\n"
-    "ports, memory, branches or system. Build it with -O2 -g. It is run twice: to its\n"
-    "end under perf, and in part under valgrind. See docs/own-code.md.\n\n"
+    "Runs a program once under perf, with its output on stderr, and says where its\n"
+    "time goes. Where the samples show what bounds a hot function, it says that too:\n"
+    "latency, ports, memory or system. Build it with -O2 -g. See docs/own-code.md.\n\n"
     "  --csv        print function,share,low,high,bound,source\n"
     "  --svg FILE   also draw a flame graph\n"
-    "  --seconds N  the most that finding the bounds may take (30); 0 runs it once\n\n"
+    "  --seconds N  stop looking for bounds N seconds after the run (30)\n\n"
     "example: tools/lab profile --svg flame.svg -- ./program input.txt\n";
 
 struct request {
@@ -115,13 +113,16 @@ static void print_remarks(const struct program *program, const struct profile *p
                             "%s stands for code with no names, as in a stripped file. If it is "
                             "yours, build it with -g and without -s or strip.",
                             share_name(&shares->items[i]));
-    if (!profile->simulated && program->user_seconds > 0.1 &&
-        profile->samples < 0.5 * SAMPLE_HZ * program->user_seconds)
-        print_paragraph(
-            stderr, "warning: ",
-            "perf sampled only %.0f%% of the run, so the shares may be wrong. It cannot "
-            "follow a program that changes its user, and stops if it is suspended.",
-            100 * profile->samples / SAMPLE_HZ / program->user_seconds);
+    if (program->user_seconds > 0.1 && profile->samples < 0.7 * SAMPLE_HZ * program->user_seconds)
+        print_paragraph(stderr, "warning: ",
+                        "perf sampled only %.0f%% of the run, so the shares may be wrong. It "
+                        "cannot follow a program that changes its user, and stops if it is "
+                        "suspended or has used up its room in TMPDIR.",
+                        100 * profile->samples / SAMPLE_HZ / program->user_seconds);
+    if (program->left_children)
+        print_paragraph(stderr, "note: ",
+                        "a process that it started was still running when it ended, and the shares "
+                        "stop there. To include that process, make the program wait for it.");
     if (profile->threads.count > 1)
         print_paragraph(stderr, "note: ", "the shares are of %zu threads or processes together.",
                         profile->threads.count);
@@ -130,27 +131,6 @@ static void print_remarks(const struct program *program, const struct profile *p
                         "it took %.2f s but had a CPU for only %.2f s. It spent the rest waiting "
                         "(for input, a disk, a timer or a free CPU), which no share shows.",
                         program->wall_seconds, busy);
-}
-
-// With no samples to go by, callgrind's instructions stand in for them.
-static struct simulator count_instead(struct program *program, const char *why,
-                                      const struct examination *examination) {
-    if (examination->no_rerun || !simulator_is_installed())
-        fail(STATUS_FAILED, "no profile: %s. callgrind cannot stand in, as %s", why,
-             examination->no_rerun ? examination->no_rerun : "valgrind is not installed");
-    print_paragraph(stderr, "note: ",
-                    "%s. So callgrind counts instead, and the shares are of "
-                    "instructions, not of time.",
-                    why);
-    const struct simulator simulator =
-        simulate_from_start(program, examination->facts, examination->deadline_ns);
-    if (simulator.failure)
-        fail(STATUS_FAILED, "no profile: %s", simulator.failure);
-    if (!simulator.ended)
-        print_paragraph(stderr, "note: ",
-                        "the time ran out, so the shares are of the start of the "
-                        "run only; give --seconds more, or a smaller input.");
-    return simulator;
 }
 
 static void write_flame_graph(const struct request *request, const struct profile *profile,
@@ -163,84 +143,35 @@ static void write_flame_graph(const struct request *request, const struct profil
     free(svg);
 }
 
-// A probe can take 10 s, so it is left out when time is short. Usual values then stand in.
-static struct facts facts_for(const struct request *request, const struct program *program) {
-    return request->seconds < 15 || program->interrupted ? kept_facts() : probed_facts();
-}
-
-static void announce(const struct request *request) {
-    if (request->seconds > 0)
-        print_paragraph(stderr, "note: ",
-                        "the program is run more than once: to its end, with its output on stderr, "
-                        "and then in part under valgrind, for up to %g s. If it must not be run "
-                        "again, or stopped midway, give --seconds 0.",
-                        request->seconds);
-}
-
-static void print_ending(const struct request *request, const struct examination *examination,
-                         const struct shares *shares, bool cut_short) {
-    if (request->csv) {
-        print_shares_csv(shares);
-    } else {
-        print_why(examination->program, shares, examination->facts);
-        print_commands(examination->program);
-    }
-    fflush(stdout);
-    if (cut_short && examination->program->wrote_files)
-        print_paragraph(stderr, "warning: ",
-                        "the program writes files, and its second run was "
-                        "stopped midway. Run it again before you use them.");
-    if (request->svg)
-        write_flame_graph(request, examination->profile, shares);
-}
-
 enum status run_profile(struct flags flags) {
     const struct request request = read_request(flags);
-    struct program program = program_make(request.command);
-    announce(&request);
-    struct profile profile = {0};
-    program_hold(&program);
-    char *why_none = perf_sample(&program, &profile);
+    struct program program = program_hold(request.command);
+    struct profile profile = perf_sample(&program);
     const bool succeeded = ended_well(&program);
-    const bool brief = program.user_seconds + program.kernel_seconds < 0.015;
-    if (brief && !succeeded)
-        fail(STATUS_FAILED, "no profile: it ended at once; make it run by itself first");
-    if (brief && !why_none)
-        why_none = copy_string("it used under 15 ms of CPU time, which is too little to sample; "
-                               "give it more work");
+    if (program.user_seconds + program.kernel_seconds < 0.015)
+        fail(STATUS_FAILED, "no profile: %s",
+             succeeded ? "it used under 15 ms of CPU time, which is too little to sample; give it "
+                         "more work"
+                       : "it ended at once; make it run by itself first");
+    if (profile.samples == 0 && program.user_seconds > 0.015)
+        fail(STATUS_FAILED, "no profile: the program ran, but perf gave no samples of it");
 
-    // Stopping the simulator and modelling the loops take up to the last tenth.
-    struct facts facts = facts_none();
-    struct examination examination = {.program = &program,
-                                      .profile = &profile,
-                                      .facts = &facts,
-                                      .deadline_ns = now_ns() + 0.9e9 * request.seconds,
-                                      .no_rerun = request.seconds == 0  ? "--seconds is 0"
-                                                  : program.interrupted ? "the run was interrupted"
-                                                                        : NULL};
-    struct simulator simulator = {.ended = true};
-    if (why_none) {
-        facts = brief ? kept_facts() : facts_for(&request, &program);
-        simulator = count_instead(&program, why_none, &examination);
-        profile_free(&profile);
-        profile = counts_as_profile(&simulator.counts);
-        examination.counts = &simulator.counts;
-    }
     struct shares shares = shares_of(&profile, program.user_seconds, program.kernel_seconds);
     if (!request.csv)
         print_where(&program, &profile, &shares);
     print_remarks(&program, &profile, &shares);
-
-    bool cut_short = !simulator.ended;
-    if (!brief && choose_hot(&shares)) {
-        facts = why_none ? facts : facts_for(&request, &program);
-        cut_short |= examine(&examination, &shares);
+    examine(&program, &profile, &shares, request.seconds);
+    if (request.csv) {
+        print_shares_csv(&shares);
+    } else {
+        print_why(&program, &shares);
+        print_commands(&program);
     }
-    print_ending(&request, &examination, &shares, cut_short);
-    shares_free(&shares);
-    simulator_free(&simulator);
+    fflush(stdout);
+    if (request.svg)
+        write_flame_graph(&request, &profile, &shares);
+    free(shares.items);
     profile_free(&profile);
     strings_free(&program.commands);
-    free(why_none);
     return succeeded ? STATUS_OK : STATUS_FAILED;
 }

@@ -8,9 +8,7 @@
 #include <string.h>
 
 // From the lines "LOAD off 0x1000 vaddr 0x401000 ..." and "filesz 0x245 ... flags r-x".
-static uint64_t bias_of(const struct profile *profile, const char *file) {
-    if (profile->simulated)
-        return 0;
+static uint64_t bias_of(const char *file) {
     struct finished headers = run_program((const char *[]){"objdump", "-p", file, NULL}, "");
     uint64_t bias = 0;
     for (const char *at = headers.out; (at = after(at, " LOAD off"));) {
@@ -34,14 +32,17 @@ static void cut_after_function(char *text, uint64_t address) {
 }
 
 // Started in the middle of an x86 instruction, objdump finds its step again within a few.
-struct code disassemble(const struct profile *profile, struct site place, char **command) {
+struct code disassemble(const struct function *function, char **command) {
     enum { REACH = 8192 };
-    const struct function *const function = &profile->functions.items[place.function];
     if (*function->file != '/')
         return (struct code){0};
-    const uint64_t bias = bias_of(profile, function->file),
-                   start = place.address - function->start > REACH ? place.address - REACH
-                                                                   : function->start;
+    struct spot place = {0};
+    for (size_t i = 0; i < function->spots.count; i++)
+        if (function->spots.items[i].samples > place.samples)
+            place = function->spots.items[i];
+    const uint64_t bias = bias_of(function->file), start = place.address - function->start > REACH
+                                                               ? place.address - REACH
+                                                               : function->start;
     char *const from = format_string("--start-address=0x%" PRIx64, start + bias),
                 *const to =
                     format_string("--stop-address=0x%" PRIx64, place.address + REACH + bias);
@@ -57,7 +58,7 @@ struct code disassemble(const struct profile *profile, struct site place, char *
         if (at < code.count)
             code.items[at].samples += function->spots.items[i].samples;
     }
-    if (command && code.count > 0) {
+    if (code.count > 0) {
         char *const file = shell_word(function->file);
         *command = format_string("objdump -d %s --stop-address=0x%" PRIx64 " %s", from,
                                  code.items[code.count - 1].address + 1, file);
@@ -93,7 +94,7 @@ static bool is_library_source(const char *place) {
 // from. The innermost one in the user's own files is the one to change.
 static void add_lines_of(struct source_lines *lines, const struct profile *profile,
                          const char *file) {
-    const uint64_t bias = bias_of(profile, file);
+    const uint64_t bias = bias_of(file);
     struct text addresses = {0};
     struct {
         double *items;
@@ -107,7 +108,7 @@ static void add_lines_of(struct source_lines *lines, const struct profile *profi
             // A sample lands just after the instruction that was slow, so we ask for the byte
             // before.
             const uint64_t address = function->spots.items[j].address;
-            const bool late = !profile->simulated && address > function->start;
+            const bool late = address > function->start;
             text_printf(&addresses, "%" PRIx64 "\n", address + bias - late);
             APPEND(double, &samples, function->spots.items[j].samples);
         }

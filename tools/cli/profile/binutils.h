@@ -4,9 +4,9 @@
 
 #include "cli/profile/code.h"
 
-// The code within 8 KiB of `place`, as far as it is that function's, with its samples. Empty when
-// there is no objdump or no file. `command`, if wanted, is then for the caller to free.
-struct code disassemble(const struct profile *profile, struct site place, char **command);
+// The function's code within 8 KiB of its hottest instruction, with its samples, and in `command`
+// the objdump line, for the caller to free. Empty when there is no objdump or no file.
+struct code disassemble(const struct function *function, char **command);
 
 struct source_line {
     char *file;

@@ -1,22 +1,16 @@
-// Gathers the evidence on one hot function from its code, its samples and its counts.
+// Gathers the evidence on one hot function from its samples and its code.
 #ifndef PROFILE_CLUES_H
 #define PROFILE_CLUES_H
 
 #include "cli/profile/bound.h"
-#include "cli/profile/core.h"
-
-// What is the same for every function of a run.
-struct setting {
-    const struct profile *profile;
-    const struct facts *facts;
-    const struct mca *mca;
-    double cycle_ns, kernel_seconds;
-    bool whole; // The counts are of the whole run.
-};
+#include "cli/profile/code.h"
 
 // Evidence with nothing in it but the kernel's part, which needs no code.
-struct clues kernel_clues(const struct setting *setting, const struct function *function);
-// When it was not simulated, a straight loop in `hot` gets one run of each instruction.
-struct clues gather_clues(const struct setting *setting, struct hot *hot);
+struct clues kernel_clues(const struct profile *profile, const struct function *function,
+                          double kernel_seconds);
+// Adds all that the function's hot stretch shows, but for the model's cycles.
+void add_code_clues(struct clues *clues, const struct profile *profile,
+                    const struct function *function, const struct code *code,
+                    struct stretch stretch);
 
 #endif

@@ -208,13 +208,3 @@ struct stretch hot_stretch(const struct code *code) {
     }
     return best;
 }
-
-struct stretch outermost_loop(const struct code *code, struct stretch inner) {
-    for (size_t last = inner.last; last < code->count; last++) {
-        const struct stretch loop = loop_ending_at(code, last);
-        if (loop.loops && loop.first <= inner.last)
-            inner =
-                (struct stretch){loop.first < inner.first ? loop.first : inner.first, last, true};
-    }
-    return inner;
-}

@@ -3,7 +3,7 @@
 #ifndef PROFILE_CODE_H
 #define PROFILE_CODE_H
 
-#include "cli/profile/counts.h"
+#include "cli/profile/profile.h"
 
 enum instruction_kind {
     KIND_PLAIN,
@@ -28,7 +28,6 @@ struct operation {
     int base, index, scale; // Of that operand. No register is -1.
 
     double samples;
-    struct events events;
 };
 
 struct code {
@@ -51,8 +50,6 @@ struct stretch {
 
 // The shortest loop that holds most of the samples; failing that, all the code that has any.
 struct stretch hot_stretch(const struct code *code);
-// The outermost loop round a stretch, or the stretch itself.
-struct stretch outermost_loop(const struct code *code, struct stretch inner);
 double samples_in(const struct code *code, struct stretch stretch);
 
 #endif

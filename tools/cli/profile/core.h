@@ -1,9 +1,9 @@
-// What llvm-mca expects of a hot stretch when every load hits and every branch is predicted.
+// What llvm-mca expects of a loop with no branch or call inside it, when every load hits.
 #ifndef PROFILE_CORE_H
 #define PROFILE_CORE_H
 
 #include "cli/model/mca.h"
-#include "cli/profile/hot.h"
+#include "cli/profile/code.h"
 
 // Cycles an iteration. Both are NAN when llvm-mca is missing, or refuses the code.
 struct core_cost {
@@ -11,6 +11,6 @@ struct core_cost {
     double throughput; // If none had to wait.
 };
 
-struct core_cost core_cost_of(const struct mca *mca, const struct hot *hot);
+struct core_cost core_cost_of(const struct mca *mca, const struct code *code, struct stretch loop);
 
 #endif

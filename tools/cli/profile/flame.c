@@ -1,6 +1,5 @@
 #include "cli/profile/flame.h"
 
-#include "cli/pages/html.h"
 #include "common/encoding.h"
 
 #include <stdlib.h>
@@ -76,26 +75,23 @@ static struct boxes boxes_of(const struct profile *profile, const struct shares 
     return boxes;
 }
 
-// Up to `most` characters, with none that XML forbids.
+// Up to `most` characters.
 static void add_words(struct text *svg, const char *words, size_t most) {
-    char *const sound = as_utf8(copy_string(words));
     struct text kept = {0};
-    const char *at = sound;
-    for (size_t i = 0; *at && i < most; i++) {
-        const uint32_t code = next_code(&at);
-        add_utf8(&kept, *at && i + 1 == most                 ? 0x2026
-                        : code < ' ' || (code | 1) == 0xFFFF ? '?'
-                                                             : code);
+    for (size_t i = 0; *words && i < most; i++) {
+        const uint32_t code = next_code(&words);
+        add_utf8(&kept, *words && i + 1 == most ? 0x2026 : code);
     }
     char *const whole = text_take(&kept);
-    html_text(svg, whole);
+    add_xml_text(svg, whole);
     free(whole);
-    free(sound);
 }
 
-static const char *const colours[CAUSE_COUNT] = {
-    [CAUSE_UNKNOWN] = "#dddddd", [CAUSE_LATENCY] = "#f0b34e",  [CAUSE_PORTS] = "#7fd1b0",
-    [CAUSE_MEMORY] = "#86c5ef",  [CAUSE_BRANCHES] = "#e3a6c8", [CAUSE_SYSTEM] = "#f0e76b"};
+static const char *const colours[CAUSE_COUNT] = {[CAUSE_UNKNOWN] = "#dddddd",
+                                                 [CAUSE_LATENCY] = "#f0b34e",
+                                                 [CAUSE_PORTS] = "#7fd1b0",
+                                                 [CAUSE_MEMORY] = "#86c5ef",
+                                                 [CAUSE_SYSTEM] = "#f0e76b"};
 
 static void draw_box(struct text *svg, const struct box *box, double left, size_t rows) {
     const double x = MARGIN + left * (WIDTH - 2 * MARGIN),
@@ -148,8 +144,7 @@ char *flame_graph(const struct profile *profile, const struct shares *shares, co
         "<text x=\"%d\" y=\"22\" font-size=\"14\" font-weight=\"bold\">",
         WIDTH, height, WIDTH, height, MARGIN);
     add_words(&svg, title, 50);
-    text_printf(&svg, ": width is the share of %s; callers are below</text>\n",
-                profile->simulated ? "simulated instructions" : "CPU time");
+    text_printf(&svg, ": width is the share of CPU time; callers are below</text>\n");
     draw_key(&svg);
     // A parent comes before its children in the list, so one pass places them all.
     double *const next_left = NEW(double, boxes.count);

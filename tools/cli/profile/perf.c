@@ -2,6 +2,7 @@
 
 #include "common/machine.h"
 #include "common/process.h"
+#include "common/temporary.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -34,6 +35,11 @@ static char *explain(FILE *errors) {
     return why;
 }
 
+static _Noreturn void refuse_to_run(const char *why) {
+    fail(STATUS_FAILED, "the program was not run, as %s%s", why,
+         machine_is_mac() ? "" : ". docs/own-code.md shows how to count instructions without perf");
+}
+
 // The perf on PATH, unless it fails and there is one behind Ubuntu's wrapper. NULL if there is
 // none.
 static char *find_perf(void) {
@@ -55,12 +61,15 @@ static struct strings perf_command(const char *perf, const char *arguments, cons
 
 // perf attaches to the held process, so that the times of the program are its own and not perf's.
 // It samples while its own child, cat, lives; and once cat echoes a byte, sampling has begun.
-static bool record(const char *perf_path, struct program *program, const char *data, FILE *errors) {
+static void record(const char *perf_path, struct program *program, const char *data, FILE *errors) {
     struct strings command = perf_command(perf_path, RECORD UNOBTRUSIVE " -o", data);
     // Else perf notes where our libraries lay before the exec, and unwinds through the wrong libc.
     struct finished help = run_program((const char *[]){perf_path, "record", "-h", NULL}, "");
     if (strstr(help.err, "--synth ") || strstr(help.out, "--synth "))
         strings_add(&command, "--synth=no");
+    // It stops sampling there, and the program goes on. The last block may pass the mark.
+    if (strstr(help.err, "--max-size ") || strstr(help.out, "--max-size "))
+        strings_keep(&command, format_string("--max-size=%.0fB", 0.9 * temporary_room()));
     finished_free(&help);
     strings_keep(&command, format_string("--pid=%ld", (long)program->pid));
     strings_add(&command, "--");
@@ -74,12 +83,15 @@ static bool record(const char *perf_path, struct program *program, const char *d
     strings_free(&command);
     close(to_cat[0]);
     close(from_cat[1]);
-    const bool sampling = sent && read(from_cat[0], &byte, 1) == 1 && byte == '\n';
+    if (!sent || read(from_cat[0], &byte, 1) != 1 || byte != '\n') {
+        close(to_cat[1]);
+        waitpid(perf, NULL, 0);
+        refuse_to_run(explain(errors));
+    }
     program_run(program);
     close(to_cat[1]);
     waitpid(perf, NULL, 0);
     close(from_cat[0]);
-    return sampling;
 }
 
 static bool read_script(const char *perf_path, const char *data, FILE *errors,
@@ -126,27 +138,26 @@ static void demangle(struct profile *profile) {
     free(mangled.chars);
 }
 
-char *perf_sample(struct program *program, struct profile *profile) {
+struct profile perf_sample(struct program *program) {
     char *const path = find_perf();
-    FILE *const errors = path ? tmpfile() : NULL;
-    if (!errors) {
-        free(path);
-        program_run(program);
-        return copy_string(machine_is_mac() ? "macOS has no perf; Instruments' Time Profiler, or "
-                                              "`sample PID`, shows where the time goes"
-                                            : "perf is not installed; `make setup` installs it");
-    }
-    char *const data = format_string("%s/perf.data", program->scratch);
-    const bool sampled =
-        record(path, program, data, errors) && read_script(path, data, errors, profile);
-    free(path);
-    unlink(data);
+    if (!path)
+        refuse_to_run(machine_is_mac() ? "macOS has no perf; Instruments' Time Profiler, or "
+                                         "`sample PID`, shows where the time goes"
+                                       : "perf is not installed; `make setup` installs it");
+    // perf inherits the open file, which has no name. The program, forked before, does not.
+    FILE *const errors = temporary_file(), *const samples = temporary_file();
+    char *const data = format_string("/dev/fd/%d", fileno(samples));
+    record(path, program, data, errors);
+    struct profile profile = {0};
+    if (!read_script(path, data, errors, &profile))
+        complain("%s", explain(errors));
+    else
+        fclose(errors);
+    fclose(samples);
     free(data);
-    if (!sampled)
-        return explain(errors);
-    fclose(errors);
-    demangle(profile);
+    free(path);
+    demangle(&profile);
     program_note_command(program, "perf " RECORD " --", true);
     program_note_command(program, "perf script -F " SCRIPT_FIELDS, false);
-    return NULL;
+    return profile;
 }

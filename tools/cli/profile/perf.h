@@ -5,8 +5,7 @@
 #include "cli/profile/profile.h"
 #include "cli/profile/program.h"
 
-// Runs the held program, under perf if it can. Returns NULL, or why there are no samples and what
-// to do about it, for the caller to free.
-char *perf_sample(struct program *program, struct profile *profile);
+// Runs the held program under perf. Where perf cannot sample, it fails before the program starts.
+struct profile perf_sample(struct program *program);
 
 #endif

@@ -40,8 +40,9 @@ static char *printable(char *name) {
     return name;
 }
 
-size_t profile_function(struct profile *profile, const char *name, const char *file,
-                        uint64_t start) {
+// Returns the index of the function, which is added if it is new. `name` may be NULL.
+static size_t profile_function(struct profile *profile, const char *name, const char *file,
+                               uint64_t start) {
     for (size_t i = 0; i < profile->functions.count; i++) {
         const struct function *const known = &profile->functions.items[i];
         if (known->named == (name != NULL) && (!name || known->start == start) &&
@@ -63,16 +64,13 @@ bool is_library(const struct function *function) {
            starts_with(function->file, "/lib") || ends_with(function->name, "@plt");
 }
 
-void profile_add_samples(struct profile *profile, struct site place, double samples) {
-    struct function *const function = &profile->functions.items[place.function];
-    profile->samples += samples;
-    function->samples += samples;
+static void add_spot(struct function *function, uint64_t address) {
     for (size_t i = function->spots.count; i-- > 0;)
-        if (function->spots.items[i].address == place.address) {
-            function->spots.items[i].samples += samples;
+        if (function->spots.items[i].address == address) {
+            function->spots.items[i].samples++;
             return;
         }
-    APPEND(struct spot, &function->spots, (struct spot){place.address, samples});
+    APPEND(struct spot, &function->spots, (struct spot){address, 1});
 }
 
 // [0x5647d3810000(0x1000) @ 0x1000 fe:00 10953541 1100129953]: r-xp /home/me/a.out
@@ -136,12 +134,27 @@ static void read_registers(const char *text, uint64_t registers[REGISTERS]) {
     }
 }
 
-static size_t thread_numbered(struct profile *profile, long id, double seconds) {
+// When they are full, every other one goes, and from then on they are taken half as often.
+static void add_snapshot(struct function *function, uint64_t address, const char *registers) {
+    if ((uint64_t)function->samples % (UINT64_C(1) << function->halvings) != 0)
+        return;
+    if (function->snapshots.count == MOST_SNAPSHOTS) {
+        function->snapshots.count /= 2;
+        for (size_t i = 0; i < function->snapshots.count; i++)
+            function->snapshots.items[i] = function->snapshots.items[2 * i];
+        function->halvings++;
+    }
+    struct snapshot snapshot = {.address = address};
+    read_registers(registers, snapshot.registers);
+    APPEND(struct snapshot, &function->snapshots, snapshot);
+}
+
+static struct thread *find_thread(struct profile *profile, long id, double seconds) {
     for (size_t i = profile->threads.count; i-- > 0;)
         if (profile->threads.items[i].id == id)
-            return i;
-    APPEND(struct thread, &profile->threads, (struct thread){id, 0, seconds});
-    return profile->threads.count - 1;
+            return &profile->threads.items[i];
+    APPEND(struct thread, &profile->threads, (struct thread){id, seconds});
+    return &profile->threads.items[profile->threads.count - 1];
 }
 
 static void add_sample(struct profile *profile, long id, double seconds, char *text) {
@@ -151,20 +164,16 @@ static void add_sample(struct profile *profile, long id, double seconds, char *t
     struct site place;
     if (!read_frame(profile, text, &place))
         return;
-    profile_add_samples(profile, place, 1);
     struct function *const function = &profile->functions.items[place.function];
-    struct snapshot snapshot = {.thread = thread_numbered(profile, id, seconds),
-                                .seconds = seconds,
-                                .address = place.address};
-    struct thread *const thread = &profile->threads.items[snapshot.thread];
+    add_spot(function, place.address);
+    if (registers)
+        add_snapshot(function, place.address, registers + 2);
+    function->samples++;
+    profile->samples++;
+    struct thread *const thread = find_thread(profile, id, seconds);
     // A long gap is more likely a sleep than work in the kernel.
     function->missed += fmin(fmax(round((seconds - thread->seconds) * SAMPLE_HZ) - 1, 0), 200);
     thread->seconds = seconds;
-    snapshot.serial = thread->samples++;
-    if (registers && function->snapshots.count < MOST_SNAPSHOTS) {
-        read_registers(registers + 2, snapshot.registers);
-        APPEND(struct snapshot, &function->snapshots, snapshot);
-    }
 }
 
 // A sample is "THREAD TIME: EVENT: FRAME REGISTERS". A stack has each frame on a line of its own.

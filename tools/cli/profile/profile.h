@@ -18,8 +18,6 @@ struct spot {
 };
 
 struct snapshot {
-    size_t thread, serial; // The serial number counts the thread's samples.
-    double seconds;
     uint64_t address, registers[REGISTERS];
 };
 
@@ -37,7 +35,8 @@ struct function {
     struct {
         struct snapshot *items;
         size_t count, capacity;
-    } snapshots; // Its first MOST_SNAPSHOTS samples.
+    } snapshots;       // Up to MOST_SNAPSHOTS of its samples, spread evenly over the run.
+    unsigned halvings; // One sample in 2 to this power is among them.
 };
 
 struct site {
@@ -53,7 +52,6 @@ struct stack {
 
 struct thread {
     long id;
-    size_t samples;
     double seconds; // Of the latest.
 };
 
@@ -63,8 +61,6 @@ struct mapping {
 };
 
 struct profile {
-    // Made from callgrind's counts: then `samples` are instructions, and addresses are objdump's.
-    bool simulated;
     double samples;
     struct {
         struct function *items;
@@ -89,10 +85,6 @@ struct profile {
 // Takes perf's lines in order, may change each, and skips any that it does not know.
 void profile_add_line(struct profile *profile, char *line);
 
-// Returns the index of the function, which is added if it is new. `name` may be NULL.
-size_t profile_function(struct profile *profile, const char *name, const char *file,
-                        uint64_t start);
-void profile_add_samples(struct profile *profile, struct site place, double samples);
 void profile_free(struct profile *profile);
 
 // Whether it is the system's, or only leads there: code that the user cannot change.

@@ -1,4 +1,4 @@
-// The program being profiled, and what is needed to run it twice on the same input.
+// The program being profiled. It is run once, and nothing here ever ends it.
 #ifndef PROFILE_PROGRAM_H
 #define PROFILE_PROGRAM_H
 
@@ -8,33 +8,22 @@
 
 struct program {
     char *const *command;    // Ends with NULL.
-    const char *scratch;     // A folder of our own, which goes when this process ends.
     struct strings commands; // The outside programs that were run, as a user would type them.
-
-    off_t input_start; // Where stdin stood, if it is a file; else -1.
-    pid_t relay;       // The process that keeps a copy of stdin, if that is a pipe.
-
-    // The first run.
     pid_t pid;
-    int gate;
+    int gate; // The process waits for a byte from this pipe before it becomes the program.
+
     double wall_seconds, user_seconds, kernel_seconds;
     int status; // As wait gives it.
     long page_faults;
-    bool wrote_files, interrupted;
+    bool interrupted;
+    bool left_children; // A process that it started was still running when it ended.
 };
 
-// Ends the program when `command` cannot be run.
-struct program program_make(char *const *command);
-
-// The first run is started in two steps, so that perf can attach to `pid` in between. The program's
-// stdout goes to our stderr. `program_run` waits for its end.
-void program_hold(struct program *program);
+// The program is started in two steps, so that perf can attach to `pid` in between. If we exit
+// there, it never runs. `program_hold` fails when `command` cannot be run, and `program_run` waits
+// for its end. Its stdout goes to our stderr.
+struct program program_hold(char *const *command);
 void program_run(struct program *program);
-
-// Starts `tool` with the command after it, on the first run's input and with no output, in a
-// process group of its own. `program_stop` ends that group.
-pid_t program_rerun(const struct program *program, const struct strings *tool);
-void program_stop(void);
 
 // Adds a line to `commands`: the words, then the program's own command if `and_command`.
 void program_note_command(struct program *program, const char *words, bool and_command);

@@ -34,23 +34,18 @@ struct shares shares_of(const struct profile *profile, double user_seconds, doub
     // Linux divides a process's time between user and kernel by a sample at each of its own ticks,
     // of which there are at least 100 a second.
     const double seconds = user_seconds + kernel_seconds, ticks = fmax(100 * seconds, 1);
-    const bool timed = !profile->simulated && seconds > 0;
-    const struct interval user =
-        timed ? sampled_share(ticks * user_seconds / seconds, ticks) : (struct interval){1, 1, 1};
+    const struct interval user = sampled_share(ticks * user_seconds / seconds, ticks);
     struct shares shares = {.user_part = user.value};
     for (size_t i = 0; i < profile->functions.count; i++) {
         const struct function *const function = &profile->functions.items[i];
-        const double part = function->samples / profile->samples;
-        if (part > 0)
+        if (function->samples > 0)
             APPEND(struct share, &shares,
                    (struct share){
                        .function = function,
-                       .part =
-                           timed ? product(sampled_share(function->samples, profile->samples), user)
-                                 : exactly(part),
-                       .source = timed ? SOURCE_CLOCK : SOURCE_SIMULATED});
+                       .part = product(sampled_share(function->samples, profile->samples), user),
+                       .source = SOURCE_CLOCK});
     }
-    if (timed && kernel_seconds > 0)
+    if (kernel_seconds > 0)
         APPEND(
             struct share, &shares,
             (struct share){.part = {1 - user.value, 1 - user.high, 1 - user.low},
@@ -60,11 +55,4 @@ struct shares shares_of(const struct profile *profile, double user_seconds, doub
     if (shares.count > 0)
         qsort(shares.items, shares.count, sizeof *shares.items, larger_first);
     return shares;
-}
-
-void shares_free(struct shares *shares) {
-    for (size_t i = 0; i < shares->count; i++)
-        free(shares->items[i].obstacle);
-    free(shares->items);
-    *shares = (struct shares){0};
 }

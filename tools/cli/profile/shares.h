@@ -4,18 +4,17 @@
 
 #include "cli/profile/bound.h"
 #include "cli/profile/profile.h"
+#include "common/results.h"
 
 struct share {
     const struct function *function; // NULL for the kernel.
-    struct interval part;            // Of the CPU time, from 0 to 1; or of the instructions.
+    struct interval part;            // Of the CPU time, from 0 to 1.
     enum source source;
 
     bool examined; // It is hot enough to be diagnosed, and the members below say how that went.
     struct diagnosis diagnosis;
     struct clues clues;
-    char *obstacle;       // Why it was not simulated, or NULL.
     uint64_t first, last; // The addresses of its hot stretch; 0 when its code was not read.
-    bool loops;
     const struct function *caller; // For a library's function; else NULL.
 };
 
@@ -27,7 +26,6 @@ struct shares {
 
 struct shares shares_of(const struct profile *profile, double user_seconds, double kernel_seconds);
 const char *share_name(const struct share *share);
-void shares_free(struct shares *shares);
 
 // Wilson's 95% interval for a share that was seen in so many of so many samples.
 struct interval sampled_share(double seen, double samples);

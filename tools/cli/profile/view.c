@@ -26,12 +26,12 @@ char *fitted(const char *words, size_t most) {
     return text_take(&text);
 }
 
-static void print_functions(const struct shares *shares, bool timed) {
+static void print_functions(const struct shares *shares) {
     enum { MOST_ROWS = 10 };
     struct table table = {.align = "lrrr", .header_rows = 1};
     table_cell(&table, "function");
     table_cell(&table, "share");
-    table_cell(&table, "%s", timed ? "95% interval" : "");
+    table_cell(&table, "95%% interval");
     table_cell(&table, "at best");
     double rest = 0;
     for (size_t i = 0; i < shares->count; i++) {
@@ -42,9 +42,7 @@ static void print_functions(const struct shares *shares, bool timed) {
         }
         strings_keep(&table.cells, fitted(share_name(&shares->items[i]), 44));
         table_cell(&table, "%.1f%%", 100 * part.value);
-        strings_keep(&table.cells,
-                     timed ? format_string("%.1f to %.1f", 100 * part.low, 100 * part.high)
-                           : copy_string(""));
+        table_cell(&table, "%.1f to %.1f", 100 * part.low, 100 * part.high);
         strings_keep(&table.cells, part.value > 0.95
                                        ? copy_string("over 20x")
                                        : format_string("%.2fx", 1 / (1 - part.value)));
@@ -55,10 +53,8 @@ static void print_functions(const struct shares *shares, bool timed) {
     putchar('\n');
     print_paragraph(stdout, "",
                     "\"At best\" is Amdahl's law: the whole program's speedup if that "
-                    "function took no time at all.%s",
-                    timed ? " The intervals also allow for the kernel's share, which the system "
-                            "knows only roughly."
-                          : "");
+                    "function took no time at all. The intervals also allow for the kernel's "
+                    "share, which the system knows only roughly.");
 }
 
 static char *source_text(const struct source_line *line) {
@@ -113,15 +109,11 @@ static void print_lines(const struct profile *profile, double user_part) {
 
 void print_where(const struct program *program, const struct profile *profile,
                  const struct shares *shares) {
-    if (profile->simulated)
-        print_paragraph(stdout, "",
-                        "Shares of %.0f simulated instructions, not of time:", profile->samples);
-    else
-        print_paragraph(stdout, "", "Shares of %s s of CPU time, from %.0f samples by the clock:",
-                        format_number(program->user_seconds + program->kernel_seconds, 3).text,
-                        profile->samples);
+    print_paragraph(stdout, "", "Shares of %s s of CPU time, from %.0f samples by the clock:",
+                    format_number(program->user_seconds + program->kernel_seconds, 3).text,
+                    profile->samples);
     putchar('\n');
-    print_functions(shares, !profile->simulated);
+    print_functions(shares);
     print_lines(profile, shares->user_part);
 }
 

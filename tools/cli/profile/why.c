@@ -13,17 +13,16 @@
 static void print_cure(const struct share *share) {
     static const char *const cures[CAUSE_COUNT] = {[CAUSE_LATENCY] = "03 02",
                                                    [CAUSE_PORTS] = "15 16",
-                                                   [CAUSE_MEMORY] = "05 06 13",
-                                                   [CAUSE_BRANCHES] = "14",
+                                                   [CAUSE_MEMORY] = "07 08 19",
                                                    [CAUSE_SYSTEM] = "25 01"};
     const struct clues *const clues = &share->clues;
     const enum cause cause = share->diagnosis.cause;
-    const char *const numbers = cause == CAUSE_MEMORY && !(clues->scattered.l1 > clues->streamed.l1)
-                                    ? "07 08 19"
-                                : cause == CAUSE_LATENCY && clues->reloads  ? "17 03"
-                                : cause == CAUSE_UNKNOWN && clues->contends ? "18 26"
-                                : cause == CAUSE_UNKNOWN && clues->atomics  ? "26"
-                                                                            : cures[cause];
+    const char *const numbers = cause == CAUSE_MEMORY && clues->strided ? "05 06 13"
+                                : cause != CAUSE_UNKNOWN                ? cures[cause]
+                                : clues->atomics                        ? "26"
+                                : clues->contends                       ? "18 26"
+                                : clues->reloads                        ? "17"
+                                                                        : NULL;
     struct strings wanted = split_words(numbers ? numbers : ""), found = {0};
     for (size_t i = 0; i < wanted.count; i++) {
         struct lab_folder lab;
@@ -39,55 +38,27 @@ static void print_cure(const struct share *share) {
 
 #define FIGURE(value) format_number(value, (value) < 1 ? 2 : 3).text
 
-static void print_simulation(const struct clues *clues, struct prices prices) {
-    const double l1 = clues->streamed.l1 + clues->scattered.l1,
-                 l2 = clues->streamed.l2 + clues->scattered.l2;
-    struct text line = {0};
-    if (prices.memory_most < 0.02 * prices.core) {
-        text_printf(&line, "next to none (simulated)");
-    } else {
-        text_printf(&line,
-                    "%.2f of L1 and %.2f of L2 (simulated), mostly %s, worth %s to %s cycles", l1,
-                    l2, clues->streamed.l1 > l1 / 2 ? "in a stream" : "scattered",
-                    FIGURE(prices.memory_least), FIGURE(prices.memory_most));
-        if (isfinite(clues->after_misses))
-            text_printf(&line, "; %.0f%% of the samples wait there", 100 * clues->after_misses);
-    }
-    print_and_free(stdout, "  misses    ", text_take(&line));
-    if (prices.branches < 0.02 * prices.core) {
-        text_printf(&line, "next to no mispredicts (simulated)");
-    } else {
-        text_printf(&line, "%.2f mispredicts (simulated), worth up to %s cycles",
-                    clues->mispredicts, FIGURE(prices.branches));
-        if (clues->after_mispredicts > 0)
-            text_printf(&line, "; the code after them gets %.1f times its share of the samples",
-                        clues->after_mispredicts);
-    }
-    print_and_free(stdout, "  branches  ", text_take(&line));
-}
-
-static void print_clues(const struct share *share, const struct facts *facts) {
+static void print_clues(const struct share *share) {
     const struct clues *const clues = &share->clues;
-    const struct prices prices = prices_of(clues, facts);
     if (isfinite(clues->instructions))
-        print_paragraph(stdout, share->loops ? "  hot loop  " : "  hot code  ",
-                        "0x%" PRIx64 " to 0x%" PRIx64 ", %.3g instructions; figures are for one %s",
-                        share->first, share->last, clues->instructions,
-                        share->loops ? "iteration" : "pass");
-    if (isfinite(clues->cycles))
-        print_paragraph(stdout, "  measured  ", "%s cycles, or %s an instruction (calibrated)",
-                        FIGURE(clues->cycles), FIGURE(clues->cycles / clues->instructions));
-    else if (isfinite(clues->instructions))
-        print_paragraph(stdout, "  measured  ", "no cycles: the samples show no loop counter");
+        print_paragraph(stdout, clues->loops ? "  hot loop  " : "  hot code  ",
+                        "0x%" PRIx64 " to 0x%" PRIx64 ", with %.0f%% of the function's samples",
+                        share->first, share->last, 100 * clues->part);
     if (isfinite(clues->model_cycles))
-        print_paragraph(
-            stdout, "  model     ", "%s cycles, or %s if no instruction waited (llvm-mca)",
-            FIGURE(fmax(clues->model_cycles, prices.throughput)), FIGURE(prices.throughput));
-    if (clues->simulated)
-        print_simulation(clues, prices);
-    else if (clues->bytes_touched > 0)
-        print_paragraph(stdout, "  data      ", "%s or more, going by the addresses in the samples",
-                        format_bytes(clues->bytes_touched).text);
+        print_paragraph(stdout, "  model     ",
+                        "%s cycles for its %.0f instructions, or %s if none waited for another, "
+                        "when every load hits L1 (llvm-mca)",
+                        FIGURE(clues->model_cycles), clues->instructions,
+                        FIGURE(clues->model_throughput));
+    if (clues->straight && clues->accesses > 0)
+        print_paragraph(stdout, "  memory    ",
+                        "%.0f%% of its samples follow a load or a store, as %.0f%% of its "
+                        "instructions do",
+                        100 * clues->after_accesses, 100 * clues->accesses);
+    if (clues->span > 0)
+        print_paragraph(stdout, "  data      ",
+                        "spread over at least %s of pages, going by the samples' addresses",
+                        format_bytes(clues->span).text);
     if (clues->kernel_ratio >= 0.1)
         print_paragraph(stdout, "  kernel    ",
                         "%s times the function's own time, between its samples",
@@ -104,12 +75,14 @@ static void print_clues(const struct share *share, const struct facts *facts) {
     if (clues->unoptimised)
         print_paragraph(stdout, "  note      ",
                         "it keeps its variables in memory, as if built without -O2");
-    if (share->obstacle && share->diagnosis.cause != CAUSE_SYSTEM)
-        print_paragraph(stdout, "  note      ", "not simulated, as %s", share->obstacle);
+    if (share->diagnosis.cause == CAUSE_UNKNOWN && isfinite(clues->instructions) &&
+        !is_library(share->function))
+        print_paragraph(stdout, "  next      ",
+                        "`perf annotate` shows which instructions wait, and `tools/lab measure` "
+                        "counts a function's misses and mispredicts");
 }
 
-void print_why(const struct program *program, const struct shares *shares,
-               const struct facts *facts) {
+void print_why(const struct program *program, const struct shares *shares) {
     for (const struct share *share = shares->items; share < shares->items + shares->count;
          share++) {
         if (!share->examined)
@@ -119,7 +92,7 @@ void print_why(const struct program *program, const struct shares *shares,
         free(name);
         print_wrapped(stdout, "  ", share->diagnosis.reason);
         if (share->function)
-            print_clues(share, facts);
+            print_clues(share);
         else
             print_paragraph(stdout, "  kernel    ",
                             "%s s, with %ld page faults (system); `strace -c` counts the calls",

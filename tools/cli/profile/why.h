@@ -5,7 +5,6 @@
 #include "cli/profile/program.h"
 #include "cli/profile/shares.h"
 
-void print_why(const struct program *program, const struct shares *shares,
-               const struct facts *facts);
+void print_why(const struct program *program, const struct shares *shares);
 
 #endif
