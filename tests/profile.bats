@@ -76,6 +76,7 @@ leaves_nothing() { is "$(ls -A . && ls -A "$TMPDIR")" "${1-}"; }
     (mkdir ../alone && cd ../alone && "$BATS_FILE_TMPDIR/writer")
     run -0 --separate-stderr "$lab" profile -- "$BATS_FILE_TMPDIR/writer"
     has "$output" "writer.c:8"
+    lacks "$stderr" "its limit"
     diff -r ../alone .
     is "$(cat runs) $(grep -c '' result)" "ran 400"
     leaves_nothing $'result\nruns'
@@ -207,9 +208,9 @@ leaves_nothing() { is "$(ls -A . && ls -A "$TMPDIR")" "${1-}"; }
 @test "when perf's data reaches its limit, the program still runs to its end" {
     need_perf
     perf record -h 2>&1 | grep -q -- --max-size || skip "this perf has no limit"
-    ulimit -f 2048
-    run -0 --separate-stderr "$lab" profile --csv -- sh -c 'ulimit -t 4; "$0" 900000; echo ended >state' "$spin"
-    has "$stderr" "perf sampled only" "room in TMPDIR"
+    ulimit -f 4096
+    run -0 --separate-stderr "$lab" profile --csv -- sh -c 'ulimit -t 3; "$0" 900000; echo ended >state' "$spin"
+    has "$stderr" "reached its limit of 2 MiB in TMPDIR"
     is "$(cat state) $(row spin 6)" "ended clock"
     leaves_nothing state
 }

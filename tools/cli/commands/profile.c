@@ -113,11 +113,11 @@ static void print_remarks(const struct program *program, const struct profile *p
                             "%s stands for code with no names, as in a stripped file. If it is "
                             "yours, build it with -g and without -s or strip.",
                             share_name(&shares->items[i]));
-    if (program->user_seconds > 0.1 && profile->samples < 0.7 * SAMPLE_HZ * program->user_seconds)
+    if (program->user_seconds > 0.1 && profile->samples < 0.5 * SAMPLE_HZ * program->user_seconds)
         print_paragraph(stderr, "warning: ",
                         "perf sampled only %.0f%% of the run, so the shares may be wrong. It "
                         "cannot follow a program that changes its user, and stops if it is "
-                        "suspended or has used up its room in TMPDIR.",
+                        "suspended or its data reaches the limit.",
                         100 * profile->samples / SAMPLE_HZ / program->user_seconds);
     if (program->left_children)
         print_paragraph(stderr, "note: ",

@@ -1,9 +1,12 @@
 #include "cli/profile/perf.h"
 
 #include "common/machine.h"
+#include "common/number.h"
 #include "common/process.h"
+#include "common/table.h"
 #include "common/temporary.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/wait.h>
@@ -24,11 +27,13 @@ static char *explain(FILE *errors) {
     char *const text = read_and_close(errors);
     struct strings words = split_words(text);
     char *const said = strings_join(&words, " ");
+    // Its warnings come first, and the reason last.
+    const char *const last = said + (strlen(said) > 200 ? strlen(said) - 200 : 0);
     char *const why =
         strstr(text, "paranoid") || strstr(text, "ermission") || strstr(text, "not permitted")
             ? copy_string("perf is not allowed to sample here. Root can allow it with `sysctl "
                           "kernel.perf_event_paranoid=2`; a container needs `--cap-add PERFMON`")
-            : format_string("perf failed (%.200s); see whether `perf record true` works", said);
+            : format_string("perf failed (%s); see whether `perf record true` works", last);
     free(said);
     strings_free(&words);
     free(text);
@@ -61,15 +66,15 @@ static struct strings perf_command(const char *perf, const char *arguments, cons
 
 // perf attaches to the held process, so that the times of the program are its own and not perf's.
 // It samples while its own child, cat, lives; and once cat echoes a byte, sampling has begun.
-static void record(const char *perf_path, struct program *program, const char *data, FILE *errors) {
+static void record(const char *perf_path, struct program *program, const char *data,
+                   double most_bytes, FILE *errors) {
     struct strings command = perf_command(perf_path, RECORD UNOBTRUSIVE " -o", data);
     // Else perf notes where our libraries lay before the exec, and unwinds through the wrong libc.
     struct finished help = run_program((const char *[]){perf_path, "record", "-h", NULL}, "");
     if (strstr(help.err, "--synth ") || strstr(help.out, "--synth "))
         strings_add(&command, "--synth=no");
-    // It stops sampling there, and the program goes on. The last block may pass the mark.
     if (strstr(help.err, "--max-size ") || strstr(help.out, "--max-size "))
-        strings_keep(&command, format_string("--max-size=%.0fB", 0.9 * temporary_room()));
+        strings_keep(&command, format_string("--max-size=%.0fB", most_bytes));
     finished_free(&help);
     strings_keep(&command, format_string("--pid=%ld", (long)program->pid));
     strings_add(&command, "--");
@@ -147,7 +152,15 @@ struct profile perf_sample(struct program *program) {
     // perf inherits the open file, which has no name. The program, forked before, does not.
     FILE *const errors = temporary_file(), *const samples = temporary_file();
     char *const data = format_string("/dev/fd/%d", fileno(samples));
-    record(path, program, data, errors);
+    // perf stops there, and the program goes on. Half is kept back, as perf still writes out what
+    // it holds for each CPU.
+    const double most_bytes = floor(temporary_room() / 2);
+    record(path, program, data, most_bytes, errors);
+    if ((double)lseek(fileno(samples), 0, SEEK_END) >= most_bytes)
+        print_paragraph(stderr, "warning: ",
+                        "perf's data reached its limit of %s in TMPDIR, so the samples are of the "
+                        "start of the run. Give the program less to do.",
+                        format_bytes(most_bytes).text);
     struct profile profile = {0};
     if (!read_script(path, data, errors, &profile))
         complain("%s", explain(errors));
