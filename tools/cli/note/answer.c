@@ -31,25 +31,27 @@ bool is_placeholder(const char *line) {
     return same_letters(line, placeholder);
 }
 
-static void forget(struct answer *answer) {
-    free(text_take(&answer->letters));
-    free(text_take(&answer->markdown));
+// Moves on through the question. Its wordings are parted by spaces, and any one may end it.
+static void follow_question(struct answer *answer, const char *question, const char *letters) {
+    const char *const unseen = answer->unseen ? answer->unseen : question;
+    const char *const place = strstr(unseen, letters);
+    const size_t left = strcspn(unseen, " ");
+    answer->unseen = place ? place + strlen(letters) : unseen;
+    // The answer may start on the question's last line.
+    answer->past_question = place ? strcspn(answer->unseen, " ") == 0
+                                  : left > 0 && strncmp(letters, unseen, left) == 0;
 }
 
 void answer_add_line(struct answer *answer, const struct answer *question, const char *line) {
     const char *const rest = after_letters(line, placeholder);
-    if (rest && (same_letters(rest, "") || *rest == '.')) {
-        // What stands over an untouched placeholder, and is no longer than the question, is the
-        // question in another wording.
-        if (question && answer->paragraphs > 0 &&
-            (answer->paragraphs == 1 || answer->paragraphs < question->paragraphs))
-            forget(answer);
+    if (rest && (same_letters(rest, "") || *rest == '.'))
         line = rest + strspn(rest, "._* ");
-    }
     char *const more = letters_of(line);
-    const bool own = !question || !question->letters.chars ||
-                     !strstr(question->letters.chars, more) ||
-                     (answer->paragraphs > 0 && strlen(more) < SHORT_LINE);
+    const char *const asked = question ? question->letters.chars : NULL;
+    const bool own = !asked || !strstr(asked, more) ||
+                     ((answer->paragraphs > 0 || answer->past_question) && strlen(more) < SHORT_LINE);
+    if (asked && *more && !answer->past_question)
+        follow_question(answer, asked, more);
     if (own)
         text_add(&answer->letters, more, strlen(more));
     if (own && *line)
@@ -78,11 +80,13 @@ void answer_end_paragraph(struct answer *answer, const struct answer *question) 
     if (answer->markdown.length == 0)
         return;
     // The template's count includes its placeholder.
-    if (question && answer->paragraphs < question->paragraphs &&
-        is_reworded(answer->markdown.chars, question))
-        forget(answer);
-    else
+    if (question && !answer->past_question && answer->paragraphs < question->paragraphs &&
+        is_reworded(answer->markdown.chars, question)) {
+        free(text_take(&answer->letters));
+        free(text_take(&answer->markdown));
+    } else {
         text_add(&answer->markdown, "\n", 1);
+    }
 }
 
 void find_fillers(struct answers *answers) {

@@ -11,6 +11,8 @@ struct answer {
     struct text letters;  // Only the letters and digits.
     struct text markdown; // The lines as they were written.
     size_t paragraphs;    // Those that have ended, the question's too.
+    const char *unseen;   // While a note is read: the question's letters that have yet to come.
+    bool past_question;   // The note has had the question's last words.
     bool found;           // The note has the heading.
     bool added;           // An earlier template did not ask it.
     bool filler;          // See find_fillers.

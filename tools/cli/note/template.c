@@ -21,20 +21,23 @@ static void set_challenge_apart(struct note *template) {
     template->challenge.heading = copy_string("Challenge");
 }
 
-static void add_earlier(struct note *template, const struct note *earlier) {
-    for (size_t i = 0; i < template->answers.count; i++) {
-        struct answer *const question = &template->answers.items[i];
-        bool asked = false;
-        for (size_t j = 0; j < earlier->answers.count; j++) {
-            const struct answer *const then = &earlier->answers.items[j];
-            if (same_letters(then->heading, question->heading)) {
-                asked = true;
-                text_printf(&question->letters, " %s",
-                            then->letters.length ? then->letters.chars : "");
-            }
+// False when the earlier template did not have the question.
+static bool add_wording(struct answer *question, const struct note *earlier) {
+    bool asked = false;
+    for (size_t i = 0; question->heading && i < earlier->answers.count; i++) {
+        const struct answer *const then = &earlier->answers.items[i];
+        if (same_letters(then->heading, question->heading)) {
+            asked = true;
+            text_printf(&question->letters, " %s", then->letters.length ? then->letters.chars : "");
         }
-        question->added |= !asked;
     }
+    return asked;
+}
+
+static void add_earlier(struct note *template, const struct note *earlier) {
+    for (size_t i = 0; i < template->answers.count; i++)
+        template->answers.items[i].added |= !add_wording(&template->answers.items[i], earlier);
+    add_wording(&template->challenge, earlier);
     for (size_t i = 0; i < template->predictions.count; i++) {
         struct prediction *const row = &template->predictions.items[i];
         row->added |= !note_prediction(earlier, row->variant, row->metric);
