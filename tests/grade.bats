@@ -67,13 +67,33 @@ load class
 }
 
 @test "a note made from a template that was since reworded earns nothing for its questions" {
-    for lab in 01 05 08 15; do
-        cp "$ROOT/expected/$lab/template-1.md" "class/student-01/notes/$lab.md"
-        grep -v 'Your answer' "$ROOT/expected/$lab/template-1.md" >"class/student-02/notes/$lab.md"
+    for template in "$ROOT"/expected/*/template-1.md; do
+        lab=$(basename "${template%/*}")
+        cp "$template" "class/student-01/notes/$lab.md"
+        grep -v 'Your answer' "$template" >"class/student-02/notes/$lab.md"
+    done
+    for template in "$ROOT"/labs/*/note.md; do
+        lab=$(basename "${template%/*}")
+        cp "$template" "class/student-03/notes/${lab:0:2}.md"
+        fold -s -w 30 "$template" >"class/student-04/notes/${lab:0:2}.md"
     done
     sed 's/^What limits/Say, what limits/; /Your answer/d' "$ROOT/labs/03-chains/note.md" >"$(note 1)"
-    rm "$(note 2)" "$(note 3)" "$(note 4)"
+    sed 's/^What limits/Say, what limits/' "$ROOT/labs/03-chains/note.md" >"$(note 2)"
     is "$(points student- | cut -d, -f3,5 | sort -u)" 0,0
+}
+
+@test "an answer counts wherever it is typed, with the placeholder left below it" {
+    template=$ROOT/labs/03-chains/note.md
+    answered() {
+        awk -v RS= -v gap="$1" 'NR > 1 { print last (/^_Your/ ? gap "Its multiply sets the pace." : "") "\n" }
+            { last = $0 } END { print last }' "$template"
+    }
+    answered '\n' >"$(note 1)"
+    answered ' ' >"$(note 2)"
+    sed '/^## Claim/,$ { /^[A-Z]/ s/.*/Its multiply sets the pace./; /^[a-z]/d; }' "$template" >"$(note 3)"
+    cp "$template" "$(note 4)"
+    is "$(points student- | cut -d, -f3,5 | xargs)" "2,10 2,10 2,10 0,0"
+    is "$(grep -c '^_Your answer._$' "$(note 1)")" 4
 }
 
 @test "code is shown, and a copy is flagged unless it is the obvious answer" {
@@ -157,6 +177,38 @@ END
     has "$output" "student-01 1/1 10 20 10 0"
     lacks "$(cat report.html)" SECRET
     is "$(sed 1d book.csv | cut -d, -f6 | uniq -c | xargs)" 15
+}
+
+@test "no link is followed out of a student's own hand-in, and one inside it is" {
+    need zip
+    grade class
+    mark 4 '1,1,1,1,,PRIVATE'
+    hand_in 4 <"$ROOT/expected/03/solution.c"
+    echo '<svg>PRIVATE</svg>' >class/student-04/notes/03.svg
+    (cd class/student-04 && zip -qr work.zip notes labs)
+    mkdir -p class/student-0{1,2,3}/labs/03-chains class/{note,notes,zip,zipped-link} class/own/work
+    ln -s ../../../marks.csv class/student-01/labs/03-chains/exercise.c
+    ln -s ../../student-04/notes/03.svg class/student-01/notes/03.svg
+    ln -s ../../../student-04/labs/03-chains/exercise.c class/student-02/labs/03-chains/exercise.c
+    ln -s ../student-04/notes/03.md class/note/03.md
+    ln -s ../student-04/notes class/notes/notes
+    ln -s ../student-04/work.zip class/zip/work.zip
+    ln -s student-04 class/student-0
+    ln -s student-04/notes/03.md class/canvas_41_9001_03.md
+    cp "$(note 3)" class/zipped-link/
+    (cd class/student-01 && zip -qry ../zipped-link/work.zip labs)
+    run -0 grade class --feedback back
+    for name in note notes zip student-0 canvas; do has "$output" "$name 03 unreadable: it is a link that leaves the student's"; done
+    has "$output" "student-01 1/1 6 20 14" \
+        "student-02 03 unreadable: exercise.c: it is a link that leaves"
+    has "$(cat back/student-01.html)" "It is not shown: it is a link that leaves"
+    is "$(grep -lE "PRIVATE|x0 . k4|student-04|$(base64 <class/student-04/notes/03.svg)" back/*)" back/student-04.html
+    # The student's own links work, and the instructor's are no students.
+    mv "$(note 3)" class/own/work/mine
+    ln -s work class/own/notes
+    ln -s mine class/own/work/03.md
+    ln -s "$ROOT/expected/rubric.txt" class/rubric.txt
+    is "$(points own,)$(points rubric)" own,03,10,20,10
 }
 
 @test "the report keeps the columns of evidence, and lists missing notes after the other flags" {

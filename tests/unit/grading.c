@@ -114,7 +114,7 @@ static void markup_stays_text(const char *note) {
     char *const text = mutate(seeded);
     const struct lines lines = cut_lines(text);
     struct text page = {0};
-    html_markdown(&page, &lines, &(struct gallery){"", &(struct handed_files){0}, 0, false});
+    html_markdown(&page, &lines, &(struct gallery){&(struct handed){0}, &(struct handed_files){0}, 0, false});
     for (const char *at = page.chars; at && (at = strchr(at, '<')); at++) {
         char *const tag =
             copy_span(at + 1 + (at[1] == '/'), strcspn(at + 1 + (at[1] == '/'), " >"));

@@ -6,6 +6,7 @@
 #include "common/table.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 static const char help[] =
     "usage: tools/lab rerun DIR [--labs NN,NN] [--roster FILE] [--again] [--csv]\n"
@@ -72,10 +73,11 @@ enum status run_rerun(struct flags flags) {
     }
     struct class class = gather_students(request.folder, request.roster, false);
     const struct labs labs = gather_labs(&class.students, request.labs, request.folder);
+    char *const path = format_string("%s/rerun.csv", class.students.root);
+    if (class.students.single && place_of(path, strlen(path)) == PLACE_OUTSIDE)
+        fail(STATUS_FAILED, "nothing was run, as %s is the student's link to another file; delete it", path);
     struct rerunning work = {&class.students, sandbox_open(request.seconds, request.memory),
-                             reruns_read(&class.students),
-                             .path = format_string("%s/rerun.csv", class.students.root),
-                             .again = request.again};
+                             reruns_read(&class.students), .path = path, .again = request.again};
     rerun_labs(&work, &labs);
     sandbox_close(&work.sandbox);
     if (request.csv)

@@ -130,7 +130,7 @@ static const struct handed *stand_in(const struct handed_files *files, int lab) 
 }
 
 // The note has a fault, or is `missing`, unless there is one to mark.
-static struct note find_note(const char *root, const struct graded_lab *lab, struct entry *entry) {
+static struct note find_note(const struct graded_lab *lab, struct entry *entry) {
     const struct handed_files *const files = &entry->student->files;
     size_t rivals;
     const struct handed *const file = handed_for(files, FILE_NOTE, lab->number, &rivals);
@@ -149,7 +149,7 @@ static struct note find_note(const char *root, const struct graded_lab *lab, str
                    format_string("of %zu files, %s%s%s was graded", rivals, base_name(file->path),
                                  file->upload.date ? " of " : "",
                                  file->upload.date ? format_date(file->upload.date).text : ""));
-    const struct note note = handed_note(root, file, &lab->template);
+    const struct note note = handed_note(file, &lab->template);
     entry->file = note.fault ? NULL : file;
     return note;
 }
@@ -157,7 +157,7 @@ static struct note find_note(const char *root, const struct graded_lab *lab, str
 static struct gist assess(struct graded_lab *lab, struct task_review reviews[TASK_COUNT],
                           size_t student) {
     struct entry *const entry = &lab->entries[student];
-    struct note note = find_note(reviews[0].students->root, lab, entry);
+    struct note note = find_note(lab, entry);
     const bool recorded = entry->file && note_is_for(&note, &lab->folder);
     double shares[ITEM_BY_HAND] = {0};
     if (note.fault) {

@@ -108,7 +108,7 @@ static void note_changes(struct task_review *review, size_t student, const char 
 }
 
 static const struct rerun *find_rerun(const struct task_review *review, const struct entry *entry) {
-    struct sources sources = handed_sources(review->students->root, &entry->student->files,
+    struct sources sources = handed_sources(&entry->student->files,
                                             &review->lab->folder, review->task);
     const char *const id = review->versions && entry->signature ? entry->signature : "";
     const uint64_t digest = rerun_digest(review->digests, id, &sources);
@@ -123,12 +123,17 @@ double review_student(struct task_review *review, size_t student, const struct r
         return record && record_task_done(record, task);
     entry->code[task] = handed_code(&entry->student->files, task, review->lab->number);
     char **const source = &review->sources[student];
-    *source = entry->code[task] ? handed_text(review->students->root, entry->code[task]) : NULL;
+    *source = entry->code[task] ? handed_text(entry->code[task]) : NULL;
     const bool claimed = record && record_task_done(record, task);
     if (claimed)
         check_done(review, student, record);
     if (record && record_files(record, task))
         note_changes(review, student, record_files(record, task));
+    if (entry->code[task] && !*source) {
+        raise_flag(entry, FLAG_UNREADABLE,
+                   format_string("%s.c: %s", task_name(task), handed_text_fault(entry->code[task])));
+        return claimed ? NAN : 0;
+    }
     const bool untouched = entry->untouched[task] = *source && same_code(*source, review->starter);
     const struct rerun *const rerun =
         *source && review->reruns->count > 0 ? find_rerun(review, entry) : NULL;

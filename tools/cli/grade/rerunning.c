@@ -124,10 +124,10 @@ static const struct rerun *known_result(const struct rerunning *work, uint64_t d
 }
 
 // What follows Student: in their note, for the caller to free.
-static char *signature_of(const char *root, const struct student *student, int lab) {
+static char *signature_of(const struct student *student, int lab) {
     size_t rivals;
     const struct handed *const file = handed_for(&student->files, FILE_NOTE, lab, &rivals);
-    struct note note = file ? handed_note(root, file, &(struct note){0}) : (struct note){0};
+    struct note note = file ? handed_note(file, &(struct note){0}) : (struct note){0};
     char *const signature = as_utf8(format_string("%.200s", note.student ? note.student : ""));
     note_free(&note);
     return signature;
@@ -141,11 +141,15 @@ static void rerun_task(struct rerunning *work, const struct labs *finished,
     bool tried = false;
     for (size_t i = 0; i < work->students->count; i++) {
         const struct student *const student = &work->students->items[i];
-        struct sources sources = handed_sources(work->students->root, &student->files, lab, task);
+        struct sources sources = handed_sources(&student->files, lab, task);
+        const struct handed *const code = handed_code(&student->files, task, number);
+        if (code && sources.names.count == 0)
+            complain("lab %s: %s's %s is not run: %s", lab->number, student->label,
+                     task_name(task), handed_text_fault(code));
         if (sources.names.count == 0)
             continue;
         char *const id =
-            versions ? signature_of(work->students->root, student, number) : copy_string("");
+            versions ? signature_of(student, number) : copy_string("");
         const uint64_t digest = rerun_digest(digests, id, &sources);
         const struct rerun *const known = known_result(work, digest);
         if (!known && !tried)

@@ -9,18 +9,16 @@
 #include <string.h>
 #include <sys/stat.h>
 
-const char link_leaves[] = "it is a link that leaves the class's folder; ask for the file itself";
+const char link_leaves[] = "it is a link that leaves the student's hand-in; ask for the file itself";
 
-enum place place_of(const char *root, const char *path) {
+enum place place_of(const char *path, size_t home) {
     struct stat status;
     if (lstat(path, &status) != 0)
         return PLACE_FILE;
     if (!S_ISLNK(status.st_mode))
         return S_ISDIR(status.st_mode) ? PLACE_FOLDER : PLACE_FILE;
     char *const real = realpath(path, NULL);
-    const size_t length = same(root, "/") ? 0 : strlen(root);
-    const bool inside =
-        real && strncmp(real, root, length) == 0 && (real[length] == '/' || !real[length]);
+    const bool inside = real && strncmp(real, path, home) == 0 && (real[home] == '/' || !real[home]);
     free(real);
     if (!inside)
         return PLACE_OUTSIDE;
@@ -28,20 +26,20 @@ enum place place_of(const char *root, const char *path) {
 }
 
 // The folders on the way were checked as they were listed.
-const char *path_hazard(const char *root, const char *path) {
+const char *path_hazard(const char *path, size_t home) {
     struct stat status;
     if (lstat(path, &status) == 0 && S_ISREG(status.st_mode))
         return NULL;
-    if (place_of(root, path) == PLACE_OUTSIDE)
+    if (place_of(path, home) == PLACE_OUTSIDE)
         return link_leaves;
     return stat(path, &status) == 0 && S_ISREG(status.st_mode)
                ? NULL
                : "it is a folder or a device, not a file; ask for the file itself";
 }
 
-const char *handed_bytes(const char *root, const struct handed *file, size_t limit,
+const char *handed_bytes(const struct handed *file, size_t limit,
                          struct text *bytes) {
-    const char *fault = file->fault ? file->fault : path_hazard(root, file->path);
+    const char *fault = file->fault ? file->fault : path_hazard(file->path, file->home);
     if (!fault && file->bytes.chars)
         text_add(bytes, file->bytes.chars, file->bytes.length);
     else if (!fault && file->member)
@@ -56,27 +54,34 @@ const char *handed_bytes(const char *root, const struct handed *file, size_t lim
     return too_large;
 }
 
-char *handed_text(const char *root, const struct handed *file) {
+char *handed_text(const struct handed *file) {
     struct text bytes = {0};
-    char *const text = handed_bytes(root, file, (size_t)NOTE_LIMIT_KIB << 10, &bytes)
+    char *const text = handed_bytes(file, (size_t)NOTE_LIMIT_KIB << 10, &bytes)
                            ? NULL
                            : decode_text((const unsigned char *)bytes.chars, bytes.length);
     free(bytes.chars);
     return text ? as_utf8(text) : NULL;
 }
 
-struct note handed_note(const char *root, const struct handed *file, const struct note *template) {
+const char *handed_text_fault(const struct handed *file) {
     struct text bytes = {0};
-    const char *const fault = handed_bytes(root, file, (size_t)NOTE_LIMIT_KIB << 10, &bytes);
+    const char *const fault = handed_bytes(file, (size_t)NOTE_LIMIT_KIB << 10, &bytes);
+    free(bytes.chars);
+    return fault ? fault : "it is a binary file, not text; ask for the file itself";
+}
+
+struct note handed_note(const struct handed *file, const struct note *template) {
+    struct text bytes = {0};
+    const char *const fault = handed_bytes(file, (size_t)NOTE_LIMIT_KIB << 10, &bytes);
     const struct note note = fault ? (struct note){.fault = copy_string(fault)}
                                    : note_parse(bytes.chars, bytes.length, template);
     free(bytes.chars);
     return note;
 }
 
-struct note handed_note_lines(const char *root, const struct handed *file) {
-    return file->member || path_hazard(root, file->path)
-               ? handed_note(root, file, &(struct note){0})
+struct note handed_note_lines(const struct handed *file) {
+    return file->member || path_hazard(file->path, file->home)
+               ? handed_note(file, &(struct note){0})
                : note_read_lines(file->path);
 }
 
@@ -128,12 +133,12 @@ static bool is_helper(const struct handed *file, const struct lab_folder *lab) {
     return helper;
 }
 
-struct sources handed_sources(const char *root, const struct handed_files *files,
+struct sources handed_sources(const struct handed_files *files,
                               const struct lab_folder *lab, enum task task) {
     const int number = (int)strtol(lab->number, NULL, 10);
     const struct handed *const own = handed_code(files, task, number);
     struct sources sources = {0};
-    char *text = own ? handed_text(root, own) : NULL;
+    char *text = own ? handed_text(own) : NULL;
     if (!text)
         return sources;
     strings_keep(&sources.names, format_string("%s.c", task_name(task)));
@@ -141,7 +146,7 @@ struct sources handed_sources(const char *root, const struct handed_files *files
     for (const struct handed *file = files->items; file < files->items + files->count; file++) {
         if (file->kind == FILE_HELPER && file->batch == own->batch &&
             lab_of(files, file) == number && !strings_has(&sources.names, file->name) &&
-            is_helper(file, lab) && (text = handed_text(root, file))) {
+            is_helper(file, lab) && (text = handed_text(file))) {
             strings_add(&sources.names, file->name);
             strings_keep(&sources.texts, text);
         }

@@ -1,5 +1,5 @@
 // The files that one student handed in, loose, in folders or in a zip, and how to read them safely.
-// `root` is always the class's folder, without links: nothing outside it is ever opened.
+// A hand-in is one folder or file in the class's folder. No link that leaves it is ever followed.
 #ifndef HANDED_H
 #define HANDED_H
 
@@ -8,6 +8,7 @@
 
 struct handed {
     char *path;
+    size_t home; // The first `home` bytes of the path are the hand-in's own path, which has no links.
     char *member; // Its path inside the zip at `path`, or NULL.
     char *name;   // What the student called it.
     enum file_kind kind;
@@ -24,9 +25,9 @@ struct handed_files {
 };
 
 enum place { PLACE_FILE, PLACE_FOLDER, PLACE_LINKED_FOLDER, PLACE_OUTSIDE };
-enum place place_of(const char *root, const char *path);
+enum place place_of(const char *path, size_t home);
 // Why a path must not be opened, or NULL.
-const char *path_hazard(const char *root, const char *path);
+const char *path_hazard(const char *path, size_t home);
 extern const char link_leaves[];
 
 void handed_free(struct handed_files *files);
@@ -38,21 +39,23 @@ const struct handed *handed_code(const struct handed_files *files, enum task tas
 const struct handed *handed_picture(const struct handed_files *files, const char *name);
 
 // Adds the file's bytes, up to `limit`. Returns why it cannot, with the remedy, or NULL.
-const char *handed_bytes(const char *root, const struct handed *file, size_t limit,
+const char *handed_bytes(const struct handed *file, size_t limit,
                          struct text *bytes);
 // The decoded text, for the caller to free; NULL when it cannot be read.
-char *handed_text(const char *root, const struct handed *file);
+char *handed_text(const struct handed *file);
+// Why handed_text gives NULL, with the remedy.
+const char *handed_text_fault(const struct handed *file);
 // The note has a `fault` when it cannot be read.
-struct note handed_note(const char *root, const struct handed *file, const struct note *template);
+struct note handed_note(const struct handed *file, const struct note *template);
 // Only what showing a note needs, which is quicker.
-struct note handed_note_lines(const char *root, const struct handed *file);
+struct note handed_note_lines(const struct handed *file);
 
 // A task's file and the helpers that came with it: those whose names the course's lab lacks.
 struct sources {
     struct strings names, texts; // The task's own is first. None when it cannot be read.
 };
 
-struct sources handed_sources(const char *root, const struct handed_files *files,
+struct sources handed_sources(const struct handed_files *files,
                               const struct lab_folder *lab, enum task task);
 void sources_free(struct sources *sources);
 

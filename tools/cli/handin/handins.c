@@ -8,6 +8,7 @@
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 
 struct student *handins_add(struct handins *handins, const char *name, const char *id) {
     APPEND(struct student, handins,
@@ -44,6 +45,11 @@ static bool has_entry(const char *folder, const char *name) {
     return exists;
 }
 
+// False for a link to one.
+static bool is_folder(const char *path) {
+    return place_of(path, strlen(path)) == PLACE_FOLDER;
+}
+
 static bool is_download(const char *name) {
     struct download download = download_named(name);
     download_free(&download);
@@ -53,7 +59,7 @@ static bool is_download(const char *name) {
 // Whether the folder, or one up to `depth` below it, is an unpacked download. One that has notes/
 // or a plain 03.md is a student's, whatever else they have put in it.
 // NOLINTNEXTLINE(misc-no-recursion): `depth` ends it.
-static bool holds_downloads(const char *root, const char *folder, int depth) {
+static bool holds_downloads(const char *folder, int depth) {
     struct strings names = list_folder(folder);
     bool found = false, own = false;
     for (size_t i = 0; i < names.count && !own; i++) {
@@ -62,8 +68,8 @@ static bool holds_downloads(const char *root, const char *folder, int depth) {
             found = true;
         else if (same(names.items[i], "notes") || kind_of_name(names.items[i]) == FILE_NOTE)
             own = true;
-        else if (!found && depth > 0 && place_of(root, path) == PLACE_FOLDER)
-            found = !strings_has(&names, "notes") && holds_downloads(root, path, depth - 1);
+        else if (!found && depth > 0 && is_folder(path))
+            found = !strings_has(&names, "notes") && holds_downloads(path, depth - 1);
         free(path);
     }
     strings_free(&names);
@@ -71,10 +77,10 @@ static bool holds_downloads(const char *root, const char *folder, int depth) {
 }
 
 // Blackboard's receipt starts "Name: FULL NAME (LOGIN)", which shows where the title ends.
-static void correct_login(const char *root, const char *path, struct download *download) {
+static void correct_login(const char *path, struct download *download) {
     const size_t stem = strlen(path) - strlen(download->rest);
     char *const receipt = format_string("%.*s.txt", (int)(stem - (path[stem - 1] == '_')), path);
-    char *const text = handed_text(root, &(struct handed){.path = receipt});
+    char *const text = handed_text(&(struct handed){receipt, .home = strlen(receipt)});
     if (text)
         text[strcspn(text, "\n")] = '\0';
     const char *const bracket = text ? strrchr(text, '(') : NULL;
@@ -90,18 +96,18 @@ static void correct_login(const char *root, const char *path, struct download *d
 static void add_download(struct handins *handins, const char *path, size_t batch) {
     struct download download = download_named(base_name(path));
     if (download.lms == LMS_BLACKBOARD && strchr(download.student, '_'))
-        correct_login(handins->root, path, &download);
+        correct_login(path, &download);
     struct student *const student = handins_add(handins, download.student, download.id);
     student->lms = download.lms;
     student->batch = batch;
     if (!same(download.rest, ".txt"))
-        scan_handin(&student->files, handins->root, path, download.rest, batch, download.upload);
+        scan_handin(&student->files, path, download.rest, batch, download.upload);
     download_free(&download);
 }
 
 static void add_folder(struct handins *handins, const char *path) {
     struct student *const student = handins_add(handins, base_name(path), "");
-    scan_handin(&student->files, handins->root, path, "", 0, (struct upload){0});
+    scan_handin(&student->files, path, "", 0, (struct upload){0});
 }
 
 // `batches` are the folders to read, starting with the class's own. This may add to them.
@@ -110,16 +116,18 @@ static void read_batch(struct handins *handins, struct strings *batches, size_t 
     for (size_t i = 0; i < names.count; i++) {
         const char *const name = names.items[i];
         char *const path = format_string("%s/%s", batches->items[batch], name);
-        const enum place place = place_of(handins->root, path);
+        // A link that is not to a file counts as a student's folder, which cannot be read.
+        struct stat status;
+        const bool folder = stat(path, &status) != 0 || S_ISDIR(status.st_mode);
         const bool instructors =
             is_one_of(name, "__MACOSX README.md") ||
-            (place == PLACE_FOLDER && (same(name, "markers") || has_entry(path, FEEDBACK_STAMP)) &&
+            (folder && (same(name, "markers") || has_entry(path, FEEDBACK_STAMP)) &&
              !has_entry(path, "notes"));
         if (is_download(name))
             add_download(handins, path, batch);
-        else if (place == PLACE_FOLDER && !instructors && holds_downloads(handins->root, path, 2))
+        else if (!instructors && is_folder(path) && holds_downloads(path, 2))
             strings_add(batches, path);
-        else if (place != PLACE_FILE && !instructors)
+        else if (folder && !instructors)
             add_folder(handins, path);
         else if (!instructors && has_ending(name, "md zip"))
             strings_keep(&handins->strays, printable(path + strlen(handins->root) + 1));
@@ -183,9 +191,9 @@ static bool is_one_students(const char *root) {
     bool notes = false, folders = false, students = false;
     for (size_t i = 0; i < names.count && !students; i++) {
         char *const path = format_string("%s/%s", root, names.items[i]);
-        const bool folder = place_of(root, path) == PLACE_FOLDER;
+        const bool folder = is_folder(path);
         students = is_download(names.items[i]) || has_entry(path, "notes") ||
-                   (folder && holds_downloads(root, path, 0));
+                   (folder && holds_downloads(path, 0));
         folders |= folder;
         notes |= kind_of_name(names.items[i]) == FILE_NOTE;
         free(path);
@@ -197,7 +205,7 @@ static bool is_one_students(const char *root) {
 
 struct handins handins_read(const char *folder, bool single) {
     struct handins handins = {.root = realpath(folder, NULL)};
-    if (!handins.root || place_of(handins.root, handins.root) != PLACE_FOLDER)
+    if (!handins.root || !is_folder(handins.root))
         fail(STATUS_USAGE,
              "cannot read %s: %s; give the folder that holds the class's work, unpacked", folder,
              handins.root ? "it is not a folder" : strerror(errno));

@@ -57,13 +57,12 @@ static size_t find_by_signature(const struct lookup *lookup, const char *signatu
     return found;
 }
 
-static size_t signed_as(const struct lookup *lookup, const char *root,
-                        const struct student *student) {
+static size_t signed_as(const struct lookup *lookup,                         const struct student *student) {
     size_t found = NOBODY;
     for (size_t i = student->files.count; i-- > 0 && found == NOBODY;) {
         if (student->files.items[i].kind != FILE_NOTE)
             continue;
-        struct note note = handed_note(root, &student->files.items[i], &(struct note){0});
+        struct note note = handed_note(&student->files.items[i], &(struct note){0});
         found = note.student ? find_by_signature(lookup, note.student) : NOBODY;
         note_free(&note);
     }
@@ -98,7 +97,7 @@ static void match(struct handins *handins, const struct roster *roster) {
     for (size_t i = 0; i < handins->count; i++) {
         struct student *const student = &handins->items[i];
         const size_t named = named_as(&people, roster, student);
-        signers[i] = named == NOBODY ? signed_as(&people, handins->root, student) : NOBODY;
+        signers[i] = named == NOBODY ? signed_as(&people, student) : NOBODY;
         student->person = named == NOBODY ? NULL : &roster->items[named];
         lookup_add(&claims, claim(named == NOBODY ? signers[i] : named, student->batch), i);
     }

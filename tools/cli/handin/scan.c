@@ -14,14 +14,13 @@ enum { DEEPEST = 4, MOST_FROM_A_ZIP = 300 };
 
 struct scan {
     struct handed_files *files;
-    const char *root;
-    size_t batch;
+    size_t home, batch;
     struct upload upload;
 };
 
 // A note with a name such as mine.md still opens with "# Lab 03".
-static void name_by_title(const char *root, struct handed *file) {
-    char *const text = handed_text(root, file);
+static void name_by_title(struct handed *file) {
+    char *const text = handed_text(file);
     const char *const title =
         text && strcasestr(text, "student") ? strcasestr(text, "# lab ") : NULL;
     char *const words = title ? copy_span(title + 2, strcspn(title + 2, "\n")) : NULL;
@@ -36,7 +35,7 @@ static void name_by_title(const char *root, struct handed *file) {
 // `folder` is the name of the one that holds the file, which for code may be its lab's.
 static struct handed *add_file(const struct scan *scan, const char *path, const char *member,
                                const char *folder, const char *name) {
-    struct handed file = {copy_string(path), member ? copy_string(member) : NULL,
+    struct handed file = {copy_string(path), scan->home, member ? copy_string(member) : NULL,
                           copy_string(name), kind_of_name(name),
                           lab_in_name(name), scan->batch,
                           scan->upload,      .fault = NULL};
@@ -52,7 +51,7 @@ static struct handed *add_file(const struct scan *scan, const char *path, const 
     const bool code = file.kind == FILE_EXERCISE || file.kind == FILE_CHALLENGE;
     if (file.kind == FILE_OTHER && has_ending(name, "md markdown txt") &&
         strcasecmp(folder, "notes") != 0 && !is_one_of(name, "README.md explained.md example.md"))
-        name_by_title(scan->root, &file);
+        name_by_title(&file);
     if (member && (code || file.kind == FILE_NOTE))
         file.fault = zip_read(path, member, &file.bytes);
     APPEND(struct handed, scan->files, file);
@@ -75,7 +74,7 @@ static char *slashed(const char *member) {
 // A zip of a whole checkout has lessons, templates and built files too, none of which is wanted.
 static void scan_zip(const struct scan *scan, const char *path, const char *name) {
     struct strings members = {0};
-    const char *fault = path_hazard(scan->root, path);
+    const char *fault = path_hazard(path, scan->home);
     fault = fault ? fault : zip_list(path, &members);
     const size_t before = scan->files->count;
     for (size_t i = 0; i < members.count && scan->files->count < before + MOST_FROM_A_ZIP; i++) {
@@ -99,7 +98,7 @@ static void scan_labs(const struct scan *scan, const char *labs) {
     struct strings names = list_folder(labs);
     for (size_t i = 0; i < names.count; i++) {
         char *const folder = format_string("%s/%s", labs, names.items[i]);
-        struct strings files = place_of(scan->root, folder) == PLACE_FOLDER ? list_folder(folder)
+        struct strings files = place_of(folder, scan->home) == PLACE_FOLDER ? list_folder(folder)
                                                                             : (struct strings){0};
         for (size_t j = 0; j < files.count; j++) {
             if (!is_students_source(files.items[j]))
@@ -118,7 +117,7 @@ static void scan_labs(const struct scan *scan, const char *labs) {
 static bool scan_entry(const struct scan *scan, const char *path, const char *folder,
                        const char *name) {
     const enum file_kind kind = kind_of_name(name);
-    const enum place place = kind == FILE_OTHER ? place_of(scan->root, path) : PLACE_FILE;
+    const enum place place = kind == FILE_OTHER ? place_of(path, scan->home) : PLACE_FILE;
     const bool vital = !*folder || strcasecmp(name, "notes") == 0;
     if (kind == FILE_ZIP)
         scan_zip(scan, path, name);
@@ -141,7 +140,7 @@ static void scan_folder(const struct scan *scan, const char *folder, struct stri
         char *const path = format_string("%s/%s", folder, name);
         const bool wanted = !notes || name == notes || kind_of_name(name) == FILE_EXERCISE ||
                             kind_of_name(name) == FILE_CHALLENGE;
-        if (same(name, "labs") && place_of(scan->root, path) == PLACE_FOLDER)
+        if (same(name, "labs") && place_of(path, scan->home) == PLACE_FOLDER)
             scan_labs(scan, path);
         else if (wanted && !same(name, "__MACOSX") &&
                  scan_entry(scan, path, base_name(folder), name))
@@ -151,9 +150,9 @@ static void scan_folder(const struct scan *scan, const char *folder, struct stri
     strings_free(&names);
 }
 
-void scan_handin(struct handed_files *files, const char *root, const char *path, const char *name,
+void scan_handin(struct handed_files *files, const char *path, const char *name,
                  size_t batch, struct upload upload) {
-    const struct scan scan = {files, root, batch, upload};
+    const struct scan scan = {files, strlen(path), batch, upload};
     struct strings level = {0};
     if (scan_entry(&scan, path, "", name))
         strings_add(&level, path);

@@ -34,7 +34,7 @@ static bool write_student(const struct class *class, size_t student, const char 
         html_marks(&page, lab, entry);
         if (!entry->file)
             html_add(&page, "<p class=quiet>There is no note to show.</p>\n");
-        html_work(&page, class, entry, false);
+        html_work(&page, entry, false);
     }
     struct replacement out = replacement_begin(path);
     out.derived = true;

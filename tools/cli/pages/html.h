@@ -12,7 +12,7 @@ void html_wrap(struct text *page, const char *before, const char *text, const ch
 
 // Where a note's pictures come from.
 struct gallery {
-    const char *root;
+    const struct handed *note;
     const struct handed_files *files;
     size_t shown;
     bool closed; // The page has no room for pictures.

@@ -81,7 +81,7 @@ static void add_answer(struct text *page, const struct answer *answer, struct ga
         html_add(page, "<p class=quiet>There is no answer.</p>");
 }
 
-static void add_parts(struct text *page, const char *root, const struct entry *entry,
+static void add_parts(struct text *page, const struct entry *entry,
                       const struct note *note, struct gallery *gallery) {
     for (size_t i = 0; i < note->answers.count; i++) {
         text_printf(page, "<section data-part=%zu>", i);
@@ -97,7 +97,7 @@ static void add_parts(struct text *page, const char *root, const struct entry *e
         text_printf(page, "<section data-part=%s>", task_name(task));
         if (task == TASK_CHALLENGE && note->challenge.markdown.length > 0)
             html_markdown_text(page, note->challenge.markdown.chars, gallery);
-        html_code(page, root, entry, task);
+        html_code(page, entry, task);
         html_add(page, "</section>\n");
     }
 }
@@ -105,7 +105,6 @@ static void add_parts(struct text *page, const char *root, const struct entry *e
 static void add_student(struct text *page, const struct class *class, const struct graded_lab *lab,
                         const struct guide *guide, const struct entry *entry) {
     const struct student *const student = entry->student;
-    const char *const root = class->students.root;
     char *const key = key_text(lab, entry);
     html_wrap(page, "<div class=student data-name=\"", student->label, "\"");
     text_printf(page, " data-key=%s data-ids=\"", key);
@@ -120,9 +119,9 @@ static void add_student(struct text *page, const struct class *class, const stru
     html_marks(page, lab, entry);
     html_add(page, "</div>\n");
     struct note note =
-        entry->file ? handed_note(root, entry->file, &lab->template) : (struct note){0};
-    struct gallery gallery = {root, &student->files, 0, has_no_room(class)};
-    add_parts(page, root, entry, &note, &gallery);
+        entry->file ? handed_note(entry->file, &lab->template) : (struct note){0};
+    struct gallery gallery = {entry->file, &student->files, 0, has_no_room(class)};
+    add_parts(page, entry, &note, &gallery);
     html_add(page, "<div class=figures>");
     html_record(page, &note, &gallery);
     if (note.contradiction.markdown.length > 0) {

@@ -146,30 +146,30 @@ void html_record(struct text *page, const struct note *note, struct gallery *gal
     add_lines(page, note, first, figures, gallery);
 }
 
-void html_code(struct text *page, const char *root, const struct entry *entry, enum task task) {
+void html_code(struct text *page, const struct entry *entry, enum task task) {
     if (!entry->code[task])
         return;
-    char *const source = entry->untouched[task] ? NULL : handed_text(root, entry->code[task]);
+    char *const source = entry->untouched[task] ? NULL : handed_text(entry->code[task]);
     text_printf(page, "<h4>%s.c</h4>\n", task_name(task));
     if (source)
         html_wrap(page, "<pre class=code>", source, "</pre>\n");
+    else if (entry->untouched[task])
+        html_add(page, "<p class=quiet>It is the starter, unchanged.</p>\n");
     else
-        html_add(page, entry->untouched[task]
-                           ? "<p class=quiet>It is the starter, unchanged.</p>\n"
-                           : "<p class=quiet>It is not text, or is over 256 KiB.</p>\n");
+        html_wrap(page, "<p class=quiet>It is not shown: ", handed_text_fault(entry->code[task]),
+                  ".</p>\n");
     free(source);
 }
 
-void html_work(struct text *page, const struct class *class, const struct entry *entry,
+void html_work(struct text *page, const struct entry *entry,
                bool without_pictures) {
-    const char *const root = class->students.root;
-    struct gallery gallery = {root, &entry->student->files, 0, without_pictures};
-    struct note note = entry->file ? handed_note_lines(root, entry->file) : (struct note){0};
+    struct gallery gallery = {entry->file, &entry->student->files, 0, without_pictures};
+    struct note note = entry->file ? handed_note_lines(entry->file) : (struct note){0};
     html_add(page, "<div class=sides><div>\n");
     if (note.lines.count > 0)
         html_prose(page, &note, &gallery);
     for (enum task task = 0; task < TASK_COUNT; task++)
-        html_code(page, root, entry, task);
+        html_code(page, entry, task);
     html_add(page, "</div>");
     if (note.lines.count > 0) {
         html_add(page, "<div class=record>\n");

@@ -41,7 +41,7 @@ void html_picture(struct text *page, const char *name, struct gallery *gallery) 
     if (!why && gallery->shown++ >= MOST_PICTURES)
         why = "a note shows at most 8";
     if (!why)
-        why = handed_bytes(gallery->root, file, (size_t)PICTURE_LIMIT_KIB << 10, &bytes);
+        why = handed_bytes(file, (size_t)PICTURE_LIMIT_KIB << 10, &bytes);
     html_add(page, why ? "<p class=quiet>The picture " : "<img loading=lazy alt=\"");
     html_text(page, name);
     if (why) {

@@ -99,7 +99,7 @@ static void add_note(struct text *page, const struct class *class, const struct 
     html_marks(page, lab, entry);
     html_flags(page, entry);
     html_version(page, guide, entry);
-    html_work(page, class, entry, has_no_room(class));
+    html_work(page, entry, has_no_room(class));
     html_add(page, "<p><a href=#top>Top</a></p></article></details>\n");
 }
 
