@@ -77,6 +77,69 @@ END
     has "$output" "student-01,03,exercise,done,1" "student-03,03,exercise,stopped,,,,,,it took over 1 s"
 }
 
+# elsewhere BWRAP-FLAG... COMMAND...: as a plain user, on a machine with other mounts.
+elsewhere() { bwrap --unshare-user --uid 1000 --dev-bind / / "$@"; }
+
+@test "the class, the roster and the solutions are hidden when they lie under /usr" {
+    need_sandbox
+    make -s -C "$ROOT" shared
+    counted_course
+    { cat course/expected/03/solution.c && cat <<'END'; } | hand_in 1
+#if __has_include("/usr/local/lib/class/rubric.txt") || __has_include("/usr/local/last-year/marks.csv")
+#error the class is in sight
+#elif __has_include("/usr/local/share/course/expected/03/solution.c")
+#error the solution is in sight
+#elif !__has_include(<installed.h>)
+#error the system's headers are not in sight
+#endif
+END
+    echo '#include "/usr/local/share/roster.csv"' | hand_in 2
+    mkdir -p local/{lib,share,include,last-year}
+    touch class/rubric.txt local/last-year/marks.csv local/include/installed.h
+    printf 'login\nstudent-01\nstudent-02\nstudent-03\nstudent-04\n' >local/share/roster.csv
+    mv class local/lib/
+    mv course local/share/
+    LAB_ROOT=/usr/local/share/course run -0 elsewhere --bind local /usr/local \
+        "$CLI" rerun /usr/local/lib/class --roster /usr/local/share/roster.csv --csv
+    has "$output" "student-01,03,exercise,done" "student-02,03,exercise,not built" "roster.csv: Permission denied"
+}
+
+@test "a full disk is named, in the sandbox and outside it" {
+    need_sandbox
+    make -s -C "$ROOT" shared
+    counted_course
+    { cat course/expected/03/solution.c && cat <<'END'; } | hand_in 1
+#include <stdio.h>
+__attribute__((constructor)) static void write_logs(void) {
+    static char block[1 << 20];
+    FILE *const logs[] = {fopen("/tmp/a.log", "w"), fopen("/tmp/b.log", "w")};
+    for (int i = 0; i < 1100 && logs[0] && logs[1]; i++)
+        fwrite(block, 1, sizeof block, logs[i % 2]);
+}
+END
+    has "$("$CLI" rerun class --csv)" "student-01,03,exercise,stopped,,,,,,it filled the sandbox's scratch space"
+    LAB_ROOT=/mnt/course LAB_FACTS=/mnt/facts.csv refuses 1 "/tmp is full" elsewhere --bind . /mnt \
+        --size 65536 --tmpfs /tmp --ro-bind "$CLI" /tmp/lab --chdir /mnt /tmp/lab rerun class
+}
+
+@test "a link to a classmate's code is not run, and a rate ranks from the highest down" {
+    need_sandbox
+    counted_course
+    echo gb_per_s >course/expected/03/ranking
+    echo 'this is no C' | hand_in 1
+    echo 'nor is this' | hand_in 2
+    mkdir -p class/student-03/labs/03-chains
+    ln -s ../../../student-01/labs/03-chains/exercise.c class/student-03/labs/03-chains/
+    run -0 --separate-stderr "$CLI" rerun class --csv
+    has "$stderr" "student-03's exercise is not run: it is a link that leaves"
+    lacks "$output" student-03
+    # Results that are on file are ranked again without a run.
+    edit class/rerun.csv -e '2s/not built,,,,,/done,,gb_per_s,5,4,6/' -e '3s/not built,,,,,/done,,gb_per_s,20,19,21/'
+    is "$("$CLI" rerun class --csv | sed 1d | cut -d, -f1,5 | xargs)" "student-01,2 student-02,1"
+    ln -s ../rerun.csv class/student-01/rerun.csv
+    refuses 1 "is the student's link to another file" "$CLI" rerun class/student-01
+}
+
 @test "without a sandbox nothing is run" {
     hand_in 1 <"$ROOT/expected/03/solution.c"
     PATH=$(path_without bwrap) refuses 1 "only in a sandbox" "$ROOT/tools/lab" rerun class

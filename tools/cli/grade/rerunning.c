@@ -70,6 +70,7 @@ static struct rerun run_one(const struct sandbox *sandbox, struct job job) {
     char *const detail = told ? format_string("%.600s", lines.items[LINE_DETAIL])
                          : run.end == SANDBOX_TIMED_OUT
                              ? format_string("it took over %zu s", sandbox->seconds)
+                         : run.end == SANDBOX_FULL ? copy_string("it filled the sandbox's scratch space")
                              : complaint_in(run.err);
     rerun.metric = printable(told ? lines.items[LINE_METRIC] : "");
     rerun.detail = printable(detail);

@@ -13,13 +13,14 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <sys/statvfs.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 // Linux puts no limit on root's processes, so root runs the sandbox as the user nobody.
 enum { NOBODY_ID = 65534 };
-// The status by which sandbox.sh says that the code does not build.
-enum { STATUS_UNBUILT = 3 };
+// The statuses by which sandbox.sh says that the code does not build, or has filled the scratch space.
+enum { STATUS_UNBUILT = 3, STATUS_FULL = 4 };
 // The first run may have to build the tools and to probe the core.
 enum { FIRST_RUN_SECONDS = 900 };
 
@@ -37,6 +38,14 @@ static void remove_stage(void) {
     finished_free(&run);
     free(stage_to_remove);
     stage_to_remove = NULL;
+}
+
+// For a step that has failed. Its messages went to /tmp too, so they may be lost or misleading. A
+// program that meets a full disk often deletes what it was writing, which frees a little.
+static void require_room(void) {
+    struct statvfs disk;
+    if (statvfs("/tmp", &disk) == 0 && disk.f_blocks > 0 && (double)disk.f_bavail * (double)disk.f_frsize < 4 << 20)
+        fail(STATUS_FAILED, "/tmp is full; make room there and run this again, and it goes on from here");
 }
 
 static _Noreturn void become(const char *const *command, FILE *out, FILE *err, pid_t parent) {
@@ -83,12 +92,15 @@ static struct sandbox_run run_until(const char *const *command, size_t seconds) 
     }
     if (interrupted)
         fail(STATUS_FAILED, "interrupted; run it again, and it goes on from here");
-    const bool unbuilt = WIFEXITED(status) && WEXITSTATUS(status) == STATUS_UNBUILT;
-    return (struct sandbox_run){status == 0 ? SANDBOX_FINISHED
-                                : killed    ? SANDBOX_TIMED_OUT
-                                : unbuilt   ? SANDBOX_UNBUILT
-                                            : SANDBOX_FAILED,
-                                start_of(out), start_of(err)};
+    struct sandbox_run run = {SANDBOX_FINISHED, start_of(out), start_of(err)};
+    if (status == 0)
+        return run;
+    require_room();
+    const int code = WIFEXITED(status) ? WEXITSTATUS(status) : -1;
+    run.end = killed ? SANDBOX_TIMED_OUT
+              : code == STATUS_FULL || strstr(run.err, strerror(ENOSPC)) ? SANDBOX_FULL
+              : code == STATUS_UNBUILT ? SANDBOX_UNBUILT : SANDBOX_FAILED;
+    return run;
 }
 
 // `step` is one of sandbox.sh's.
@@ -105,16 +117,18 @@ static struct sandbox_run run_step(const struct sandbox *sandbox, const char *st
     return run;
 }
 
-static void copy_course(const char *stage) {
+static void copy_course(const char *stage, const char *class_folder, const char *roster) {
     char *const script = format_string("%s/tools/cli/grade/sandbox.sh", course_root());
-    struct finished copy = run_program((const char *[]){"bash", script, "stage", stage, NULL}, "");
-    if (!copy.succeeded)
+    struct finished copy = run_program((const char *[]){"bash", script, "stage", stage, class_folder, roster, NULL}, "");
+    if (!copy.succeeded) {
+        require_room();
         fail(STATUS_FAILED, "cannot copy the course to %s: %s", stage, trim(copy.err));
+    }
     finished_free(&copy);
     free(script);
 }
 
-struct sandbox sandbox_open(size_t seconds, size_t memory_bytes) {
+struct sandbox sandbox_open(const char *class_folder, const char *roster, size_t seconds, size_t memory_bytes) {
     char *const bwrap = find_program("bwrap");
     if (!bwrap)
         fail(STATUS_FAILED,
@@ -132,7 +146,7 @@ struct sandbox sandbox_open(size_t seconds, size_t memory_bytes) {
         sigaction(signals[i],
                   &(struct sigaction){.sa_handler = note_interruption, .sa_flags = SA_RESTART},
                   NULL);
-    copy_course(sandbox.stage);
+    copy_course(sandbox.stage, class_folder, roster);
     const struct sandbox_run trial = run_step(&sandbox, "try", (struct job){0}, FIRST_RUN_SECONDS);
     if (trial.end != SANDBOX_FINISHED)
         fail(STATUS_FAILED,
