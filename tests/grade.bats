@@ -296,6 +296,7 @@ END
     bad "runs backwards" '[lab 04-02]'
     bad "has a list already" '[lab 02-04]\nrecord: 1\n[lab 03]\nrecord: 2'
     bad "write the year first" 'due: 1/2/2031'
+    bad "write the time as 17:00 or 5pm" 'due: 2031-01-19 5'
 }
 
 @test "a changed rubric does not rewrite a marked lab unless it is asked to" {

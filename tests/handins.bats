@@ -159,9 +159,52 @@ END
     put 1 canvas/one_41_9001_03.md
     put 2 canvas/two_LATE_42_9002_03.md
     is "$(points ,03, canvas --rubric class/rubric.txt | xargs)" "one,03,10,10,0 two,03,8,10,0"
-    has "$(TZ=UTC grade class)" "late: by at least 1 day, as it was recorded 2026-12-25 11:14"
-    edit "$(note 1)" 's/^- Latest run: 2026/- Latest run: 2027/'
-    has "$(TZ=UTC grade class)" "student-01 03 late: by at least 1 day, as"
+    has "$(TZ=UTC grade class)" "late: by at least 1 day, as it was recorded 2026-12-25 11:13"
+    edit "$(note 1)" -e 's/ 2026-12-25/ 2027-12-25/' -e 's/^- Exercise: done/- Exercise: not yet/'
+    seal "$(note 1)"
+    has "$(TZ=UTC grade class)" "student-01 03 late: by at least 1 day, as it was recorded 2026-12-25"
+}
+
+@test "recording again after the deadline is not late, and passing the exercise after it is" {
+    export TZ=UTC
+    printf 'record: 16\nexercise: 4\nlate: 10%% a day\ndue: 2026-12-25 5pm\n' >class/rubric.txt
+    edit "$(note 1)" -E '/^- (Latest run|Exercise):/s/2026-12-25/2026-12-30/'
+    edit "$(note 2)" '/^- Exercise:/s/2026-12-25/2026-12-26/'
+    edit "$(note 3)" -E -e '/^- (Latest run|Exercise):/s/2026-12-25/2027-01-30/' \
+        -e '/^- Exercise:/a\
+- Exercise first done: 2027-01-20 09:00:00 UTC'
+    edit "$(note 4)" -e '/^- Exercise:/s/2026-12-25/2027-01-30/' -e '/^- Exercise:/a\
+- Exercise first done: 2026-12-25 17:00:59 UTC'
+    for number in 1 2 3 4; do seal "$(note $number)"; done
+    for _ in first again; do is "$(points student- | cut -d, -f3 | xargs)" "20 18 16 20"; done
+    has "$(grade class)" "student-02 03 late: by at least 1 day, as its code first passed 2026-12-26 11:14; the penalty is 2"
+}
+
+@test "days are counted by the clock on the wall, also when the clocks change" {
+    export TZ=CET-1CEST,M3.5.0,M10.5.0/3
+    put 1 board/Lab_s01_attempt_2031-10-26-16-30-00_03.md
+    put 2 board/Lab_s02_attempt_2031-10-26-17-30-00_03.md
+    printf 'record: 10\nlate: 1 a day\ndue: 2031-10-25 17:00\n' >board/rubric.txt
+    is "$(points ,03, board | cut -d, -f3 | xargs)" "9 8"
+    set_mark board/marks.csv s01 extension_days 1
+    set_mark board/marks.csv s02 extension_days "2031-10-26 5:30 PM"
+    is "$(points ,03, board | cut -d, -f3 | xargs)" "10 10"
+    put 1 spring/Lab_s01_attempt_2031-03-30-17-30-00_03.md
+    printf 'record: 10\nlate: 1 a day\ndue: 2031-03-29 17:00\n' >spring/rubric.txt
+    is "$(points ,03, spring)" s01,03,8,10,0
+}
+
+@test "another time zone is named when it would change a total, and is no matter otherwise" {
+    printf 'record: 8\nstyle: 2 by hand\nlate: 2\ndue: 2026-12-25 09:00\n' >class/rubric.txt
+    TZ=CST6 grade class
+    set_mark class/marks.csv student-01 style 1
+    is "$(TZ=EST5 points student-01)" student-01,03,9,10,0
+    cp class/marks.csv before
+    TZ=UTC refuses 1 "in another time zone, UTC-5, and \`due:\` is in this machine's, UTC+0: student-01 would go from 9 to 7" grade class
+    cmp before class/marks.csv
+    is "$(TZ=UTC points student-01 class --regrade)" student-01,03,7,10,0
+    edit class/rubric.txt 's/09:00/14:00/'
+    TZ=UTC refuses 1 "under another rubric: student-01 would go from 7 of 10 to 9 of 10" grade class
 }
 
 @test "a row with no sure login is left out of the gradebook and named, and a typed mark is not" {

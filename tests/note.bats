@@ -47,6 +47,26 @@ outside() { sed '/^<!-- lab-record 1/,/^<!-- lab-record end/d' "$@"; }
     lacks "$(cat notes/03.md)" "Model against machine"
 }
 
+@test "the record keeps the time of the first pass, whatever is run later" {
+    first() { sed -n 's/^- Exercise first done: //p' notes/03.md; }
+    replay yours=4
+    finished_note
+    is "$(first)" ""
+    replay yours=1.1
+    tools/lab check 03
+    has "$(cat notes/03.md)" "- Exercise: done, at $(first): "
+    edit notes/03.md 's/^- Exercise first done: ..../- Exercise first done: 2001/'
+    for run in yours=1.1 yours=4 yours=1.1; do
+        replay "$run"
+        tools/lab note 03 --no-plot
+        has "$(first)" 2001-
+    done
+    # A record without the field passed at some time since its first run.
+    cp "$ROOT/tests/fixtures/note-format-1.md" notes/03.md
+    tools/lab note 03 --no-plot
+    is "$(first)" "2026-12-25 11:13:46 UTC"
+}
+
 @test "the first predictions are kept, and a later change shows as a revision" {
     replay ''
     finished_note

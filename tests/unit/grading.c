@@ -94,6 +94,25 @@ static void names_split(void) {
     free(damaged);
 }
 
+static void dates_are_read(void) {
+    static const char *const cases[][2] = {
+        {"2031-02-03", "2031-02-03 23:59"}, {"2031-2-3 17:00:30", "2031-02-03 17:00"},
+        {"2031-02-03T17:00", "2031-02-03 17:00"}, {"2031-02-03 5pm", "2031-02-03 17:00"},
+        {"2031-02-03, at 5:30 P.M.", "2031-02-03 17:30"}, {"2031-02-03 11.59pm", "2031-02-03 23:59"},
+        {"2031-02-03 12am", "2031-02-03 00:00"}, {"2031-02-03 12 pm", "2031-02-03 12:00"},
+        {"2031-02-03 noon", "2031-02-03 12:00"}, {"2031-02-03 5", "write the time"},
+        {"2031-02-03 17pm", "write the time"}, {"2031-02-03 17:00 EST", "write the time"},
+        {"2031-02-03 17:00+01", "write the time"}, {"2031-02-03 5:75pm", "write the time"},
+        {"2031-02-30", "that month"}, {"1/2/2031", "write the year"}, {"03-02-31", "write the year"},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        time_t date;
+        const char *const fault = read_typed_date(cases[i][0], &date);
+        fprintf(stderr, "%s\n", cases[i][0]);
+        CHECK(starts_with(fault ? fault : format_date(date).text, cases[i][1]));
+    }
+}
+
 // Damage never makes the reader of code stray, and a text has all of its own words in order.
 static void texts_are_cut(void) {
     char *const source = mutate("/* Sums it. */ uint64_t yours(int n) { return n * 0x1F; } // é\n");
@@ -138,8 +157,7 @@ int main(void) {
           lab_in_name("exercise03.c") == 3 && lab_in_name("exercise-1.c") < 0);
     CHECK(name_hash("O'Doe, Zo\xC3\xAB") == name_hash("zoe\xCC\x88-odoe") &&
           name_hash("a1 b2") != name_hash("a2 b1") && id_hash("007") == id_hash(" 7"));
-    CHECK(typed_date("2031-02-30") == 0 && typed_date("1/2/2031") == 0 &&
-          typed_date("2031-02-03") == typed_date("2031-02-03 23:59"));
+    dates_are_read();
     char *const note = fixture("note-format-1.md");
     for (int i = 0; i < 1500; i++) {
         sheets_round_trip();

@@ -104,8 +104,19 @@ static void summarise(struct entry *entry, const struct note *note) {
     }
     entry->fingerprint = (uint32_t)(answers >> 32);
     entry->signature = note->student ? as_utf8(format_string("%.200s", note->student)) : NULL;
-    if (note->record.fields[FIELD_LATEST_RUN])
-        entry->recorded = recorded_date(note->record.fields[FIELD_LATEST_RUN]);
+}
+
+// Work is as late as the last thing that earned it points, so recording it again changes nothing.
+// An upload that Canvas calls late is another matter: it came after all that its record shows.
+static void date_work(const struct graded_lab *lab, struct entry *entry, const struct record *record) {
+    const struct upload *const upload = &entry->file->upload;
+    if (record->fields[FIELD_LATEST_RUN])
+        entry->recorded = recorded_date(record->fields[upload->late ? FIELD_LATEST_RUN : FIELD_FIRST_RUN]);
+    for (size_t i = 0; i < lab->scheme.count && !upload->date; i++) {
+        const enum task task = task_of(&lab->scheme.items[i]);
+        if (task < TASK_COUNT && !lab->scheme.items[i].extra && record_task_done(record, task))
+            entry->passed[task] = recorded_date(record_first_done(record, task));
+    }
 }
 
 // A file that may be the note, or hold it, in a form that cannot be read; NULL without one.
@@ -166,6 +177,7 @@ static struct gist assess(struct graded_lab *lab, struct task_review reviews[TAS
         raise_flag(entry, FLAG_MISSING, format_string("there is no %s.md", lab->folder.number));
     } else {
         summarise(entry, &note);
+        date_work(lab, entry, &note.record);
         raise_flags(lab, entry, &note);
         shares[ITEM_PREDICTIONS] = collect_predictions(lab, &note, recorded);
         shares[ITEM_RECORD] = recorded && note.record.fields[FIELD_LATEST_RUN];

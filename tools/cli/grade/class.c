@@ -81,6 +81,10 @@ char *flag_names(const struct entry *entry) {
     return text_take(&names);
 }
 
+enum task task_of(const struct item *item) {
+    return item->kind == ITEM_EXERCISE ? TASK_EXERCISE : item->kind == ITEM_CHALLENGE ? TASK_CHALLENGE : TASK_COUNT;
+}
+
 double item_points(const struct entry *entry, size_t item) {
     return isnan(entry->typed[item]) ? entry->found[item] : entry->typed[item];
 }
@@ -101,29 +105,55 @@ bool is_overridden(const struct entry *entry) {
 }
 
 // Without the upload's date, the record's is the earliest that the note can have been handed in.
+static time_t date_of_note(const struct entry *entry) {
+    return entry->file && entry->file->upload.date ? entry->file->upload.date : entry->recorded;
+}
+
+time_t date_of_work(const struct entry *entry) {
+    time_t date = date_of_note(entry);
+    for (enum task task = 0; task < TASK_COUNT; task++)
+        date = entry->passed[task] > date ? entry->passed[task] : date;
+    return date;
+}
+
 // Canvas gives no date, but knows each student's deadline, so its word that a note is on time
 // holds.
-double days_late(const struct graded_lab *lab, const struct entry *entry) {
+static double days_late_at(const struct graded_lab *lab, const struct entry *entry, time_t date) {
     if (!entry->file || is_excused(entry))
         return 0;
     const struct upload *const upload = &entry->file->upload;
     const bool on_time = entry->student->lms == LMS_CANVAS && !upload->late;
-    const time_t date = upload->date ? upload->date : entry->recorded;
-    const double days =
-        lab->scheme.due && date && !on_time ? difftime(date, lab->scheme.due) / SECONDS_A_DAY : 0;
-    const double extension = fmax(entry->typed[TYPED_EXTENSION], 0);
-    const double late = ceil(fmax(days, upload->late ? 1.0 / SECONDS_A_DAY : 0) - extension);
+    const double seconds = lab->scheme.due && date && !on_time ? seconds_after(date, lab->scheme.due) : 0;
+    const double extension = round(fmax(entry->typed[TYPED_EXTENSION], 0) * SECONDS_A_DAY);
+    const double late = ceil((fmax(seconds, upload->late) - extension) / SECONDS_A_DAY);
     return late > 0 ? late : 0;
 }
 
-static double penalty_for(const struct graded_lab *lab, const struct entry *entry) {
+double days_late(const struct graded_lab *lab, const struct entry *entry) {
+    return days_late_at(lab, entry, date_of_work(entry));
+}
+
+static double penalty_at(const struct graded_lab *lab, const struct entry *entry, time_t date) {
     const struct penalty *const rule = &lab->scheme.penalty;
-    if (!isnan(entry->typed[TYPED_PENALTY]))
-        return entry->typed[TYPED_PENALTY];
-    const double days = isnan(rule->amount) ? 0 : days_late(lab, entry);
+    const double days = isnan(rule->amount) ? 0 : days_late_at(lab, entry, date);
     return days == 0 ? 0
                      : rule->amount * (rule->percent ? lab->scheme.total / 100 : 1) *
                            (rule->daily ? days : 1);
+}
+
+// Code that passed after the note was in loses at most its own points, so that finishing it late is
+// never worse than leaving it.
+static double penalty_for(const struct graded_lab *lab, const struct entry *entry) {
+    if (!isnan(entry->typed[TYPED_PENALTY]))
+        return entry->typed[TYPED_PENALTY];
+    const double of_note = penalty_at(lab, entry, date_of_note(entry));
+    double most = of_note;
+    for (size_t i = 0; i < lab->scheme.count; i++) {
+        const enum task task = task_of(&lab->scheme.items[i]);
+        if (task < TASK_COUNT && penalty_at(lab, entry, entry->passed[task]) > of_note)
+            most += fmax(item_points(entry, i), 0);
+    }
+    return most > of_note ? fmin(penalty_at(lab, entry, date_of_work(entry)), most) : of_note;
 }
 
 struct score entry_score(const struct graded_lab *lab, const struct entry *entry) {

@@ -51,7 +51,8 @@ struct entry {
     char *rerun;                           // What `tools/lab rerun` found, or NULL.
     char *flags[FLAG_COUNT];               // What was seen; NULL when the flag is not raised.
     uint32_t fingerprint;                  // Of the answers; 0 without a note.
-    time_t recorded;                       // The latest run, by the student's clock; or 0.
+    time_t recorded;                       // The run that dates the note, by the student's clock; or 0.
+    time_t passed[TASK_COUNT]; // When a task that is owed first passed, by that clock; or 0.
 
     double found[RUBRIC_MOST_ITEMS]; // The tool's points.
     double typed[TYPED_COUNT];       // NAN where nothing is.
@@ -101,12 +102,16 @@ struct score {
     double penalty; // Already taken off `points`.
 };
 
+// TASK_COUNT for an item that is not the tool's points for code.
+enum task task_of(const struct item *item);
 // NAN while the item waits for a marker.
 double item_points(const struct entry *entry, size_t item);
 // Whether a marker has typed points for the note or for any item.
 bool is_marked(const struct entry *entry);
 bool is_excused(const struct entry *entry);
 bool is_overridden(const struct entry *entry);
+// The upload's date, or else the latest of the record's that count; 0 when there is none.
+time_t date_of_work(const struct entry *entry);
 // Days begun since the deadline and any extension: 1 for a minute late, and 0 when on time.
 double days_late(const struct graded_lab *lab, const struct entry *entry);
 struct score entry_score(const struct graded_lab *lab, const struct entry *entry);

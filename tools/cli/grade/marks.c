@@ -55,8 +55,8 @@ static double read_override(const char *cell) {
 }
 
 static double read_extension(const char *cell, time_t due) {
-    const time_t date = due ? typed_date(cell) : 0;
-    return date ? fmax(difftime(date, due) / SECONDS_A_DAY, 0) : number_in(cell, "day");
+    time_t date;
+    return due && !read_typed_date(cell, &date) ? fmax(seconds_after(date, due) / SECONDS_A_DAY, 0) : number_in(cell, "day");
 }
 
 static double read_penalty(const char *cell, double total) {
@@ -115,7 +115,7 @@ static void take_key(struct merge *merge, bool marked) {
         for (size_t i = 0; i < merge->lab->scheme.count; i++)
             entry->found[i] = NAN;
     }
-    // Recording a finished lab again, weeks later, does not make it late.
+    // Starting a finished lab's record afresh, weeks later, does not make it late.
     if (key.answers == entry->fingerprint && key.recorded && (time_t)key.recorded < entry->recorded)
         entry->recorded = (time_t)key.recorded;
     const bool changed = (key.version > 0 && key.answers != entry->fingerprint) ||
@@ -160,8 +160,8 @@ static void flag_lateness(const struct graded_lab *lab, struct entry *entry) {
     if (upload->late && days == 1)
         text_printf(&words, "Canvas says");
     else
-        text_printf(&words, "it was %s %s", upload->date ? "handed in" : "recorded",
-                    format_date(upload->date ? upload->date : entry->recorded).text);
+        text_printf(&words, "%s %s", upload->date ? "it was handed in" : date_of_work(entry) == entry->recorded ? "it was recorded" : "its code first passed",
+                    format_date(date_of_work(entry)).text);
     if (penalty > 0)
         text_printf(&words, "; the penalty is %s", format_points(penalty).text);
     raise_flag(entry, FLAG_LATE, text_take(&words));
@@ -218,35 +218,56 @@ bool marks_apply(struct marks *marks, struct class *class) {
     return sound;
 }
 
+// How much later the same `due:` fell in the time zone in which the row was written.
+static long zone_shift(const struct graded_lab *lab, struct key key) {
+    return lab->scheme.due && key.zone ? zone_offset(lab->scheme.due) + SECONDS_A_DAY - (long)(key.zone % (2L * SECONDS_A_DAY)) : 0;
+}
+
+// A record's dates are in UTC, so the zone decides how late they are. An upload's is as it is written.
+static double points_in_zone(const struct graded_lab *lab, struct entry entry, long shift) {
+    entry.recorded -= entry.recorded ? shift : 0;
+    for (enum task task = 0; task < TASK_COUNT; task++)
+        entry.passed[task] -= entry.passed[task] ? shift : 0;
+    return entry_score(lab, &entry).points;
+}
+
 // A row's total counts as given once it has been marked, or has points and none that wait.
-static bool is_rewritten(const struct marks_file *file, size_t row, const struct graded_lab *lab,
-                         const struct entry *entry) {
+static void refuse_rewriting(const struct marks_file *file, size_t row, const struct graded_lab *lab,
+                             const struct entry *entry) {
     const struct key key = key_parse(marks_cell(file, row, MARKS_KEY));
-    if (key.version == 0 || key.scheme == lab->scheme.hash || is_excused(entry))
-        return false;
-    const bool given = is_marked(entry) ||
-                       (key.hundredths > 0 && points_in(marks_cell(file, row, MARKS_WAITING)) == 0);
+    if (key.version == 0 || key.scheme == lab->scheme.hash || is_excused(entry) ||
+        !(is_marked(entry) || (key.hundredths > 0 && points_in(marks_cell(file, row, MARKS_WAITING)) == 0)))
+        return;
     const struct score score = entry_score(lab, entry);
-    const double most = points_in(marks_cell(file, row, MARKS_MOST));
-    return given && (fabs(most - score.most) > 0.005 ||
-                     (key.scheme && round(100 * score.points) != (double)key.hundredths));
+    const long shift = zone_shift(lab, key);
+    if (key.scheme == scheme_hash(&lab->scheme, lab->scheme.due + shift)) {
+        const double there = points_in_zone(lab, *entry, shift);
+        if (fabs(there - score.points) > 0.005)
+            fail(STATUS_FAILED,
+                 "nothing was written, as lab %s was graded in another time zone, UTC%+g, and `due:` is in this "
+                 "machine's, UTC%+g: %s would go from %s to %s. Set the class's zone, as in "
+                 "`TZ=America/Chicago tools/lab grade`; to take this machine's, add --regrade",
+                 lab->folder.number, (double)(zone_offset(lab->scheme.due) - shift) / 3600,
+                 (double)zone_offset(lab->scheme.due) / 3600, entry->student->label,
+                 format_points(there).text, format_points(score.points).text);
+    } else if (fabs(points_in(marks_cell(file, row, MARKS_MOST)) - score.most) > 0.005 ||
+               (key.scheme && round(100 * score.points) != (double)key.hundredths)) {
+        fail(STATUS_FAILED,
+             "nothing was written, as lab %s was marked under another rubric%s: %s would go from "
+             "%s of %s to %s of %s. To keep finished labs as they are, put your change under a "
+             "heading for the others, such as [lab 05-20]; to change them too, add --regrade",
+             lab->folder.number, lab->scheme.due && !key.zone ? ", or in another time zone (set TZ to that one)" : "", entry->student->label,
+             marks_cell(file, row, MARKS_POINTS), marks_cell(file, row, MARKS_MOST),
+             format_points(score.points).text, format_points(score.most).text);
+    }
 }
 
 void refuse_changed_rubric(const struct marks_file *file, const struct class *class) {
     for (size_t i = 0; i < class->lab_count; i++) {
-        const struct graded_lab *const lab = &class->labs[i];
         for (size_t j = 0; j < class->students.count; j++) {
             const size_t row = file->rows[i * class->students.count + j];
-            if (!row || !is_rewritten(file, row, lab, &lab->entries[j]))
-                continue;
-            const struct score score = entry_score(lab, &lab->entries[j]);
-            fail(STATUS_FAILED,
-                 "nothing was written, as lab %s was marked under another rubric: %s would go from "
-                 "%s of %s to %s of %s. To keep finished labs as they are, put your change under a "
-                 "heading for the others, such as [lab 05-20]; to change them too, add --regrade",
-                 lab->folder.number, lab->entries[j].student->label,
-                 marks_cell(file, row, MARKS_POINTS), marks_cell(file, row, MARKS_MOST),
-                 format_points(score.points).text, format_points(score.most).text);
+            if (row)
+                refuse_rewriting(file, row, &class->labs[i], &class->labs[i].entries[j]);
         }
     }
 }

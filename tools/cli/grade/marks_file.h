@@ -47,10 +47,11 @@ size_t marks_ensure_column(struct marks_file *file, enum marks_column column);
 void marks_file_update(struct marks_file *file, const struct class *class, bool show_marks);
 
 // A spreadsheet may mangle a name, or be typed in anywhere. The key says whose row it is, and what
-// the tool had found when it wrote the row. Its last two parts are optional, and 0 when absent.
+// the tool had found when it wrote the row. Its last three parts are optional, and 0 when absent.
 struct key {
     unsigned long version; // 0 when the cell is not a key.
     uint64_t student, answers, hundredths, scheme, recorded;
+    uint64_t zone; // The deadline's offset from UTC in seconds, plus a day to make it positive.
 };
 
 struct key key_parse(const char *cell);

@@ -110,9 +110,7 @@ static const char *read_setting(struct rubric *rubric, char *line) {
     if (same_letters(line, "late") && !strstr(value, "hand"))
         return read_penalty(&part->scheme.penalty, value);
     if (same_letters(line, "due") && !strstr(value, "hand"))
-        return (part->scheme.due = typed_date(value))
-                   ? NULL
-                   : "write the year first, as in `due: 2031-01-19` or `due: 2031-01-19 17:00`";
+        return read_typed_date(value, &part->scheme.due);
     for (const struct rubric_part *other = rubric->items + 1; other < part; other++)
         for (size_t lab = 0; lab < LAB_NUMBERS && other->scheme.count > 0; lab++)
             if (other->labs[lab] && part->labs[lab])
@@ -187,10 +185,10 @@ void rubric_free(struct rubric *rubric) {
     free(rubric->items);
 }
 
-static uint32_t scheme_hash(const struct scheme *scheme) {
+uint32_t scheme_hash(const struct scheme *scheme, time_t due) {
     const struct penalty *const penalty = &scheme->penalty;
     struct text text = {0};
-    text_printf(&text, "%lld %g %d %d", (long long)scheme->due,
+    text_printf(&text, "%lld %g %d %d", (long long)due,
                 isnan(penalty->amount) ? 0 : penalty->amount, penalty->percent, penalty->daily);
     for (const struct item *item = scheme->items; item < scheme->items + scheme->count; item++)
         text_printf(&text, " %s %g %d %d", item->name, item->points, item->extra,
@@ -217,6 +215,6 @@ struct scheme scheme_for(const struct rubric *rubric, int lab, bool has_challeng
         scheme.items[scheme.count++] = list->items[i];
         scheme.total += list->items[i].extra ? 0 : list->items[i].points;
     }
-    scheme.hash = scheme_hash(&scheme);
+    scheme.hash = scheme_hash(&scheme, scheme.due);
     return scheme;
 }

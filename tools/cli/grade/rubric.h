@@ -62,6 +62,8 @@ struct rubric rubric_read(const char *path);
 void rubric_free(struct rubric *rubric);
 
 struct scheme scheme_for(const struct rubric *rubric, int lab, bool has_challenge);
+// The hash that the scheme would have with that deadline.
+uint32_t scheme_hash(const struct scheme *scheme, time_t due);
 
 // Reads 2, 1.5 or 1,5. NAN for anything else, such as a negative number.
 double points_in(const char *cell);

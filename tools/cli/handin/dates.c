@@ -1,7 +1,7 @@
 // Reads each form of date with strptime.
 #include "cli/handin/dates.h"
 
-#include "common/text.h"
+#include "cli/note/letters.h"
 
 #include <string.h>
 #include <strings.h>
@@ -14,21 +14,47 @@ static time_t local_date(struct tm parts) {
     return date > 0 && parts.tm_mday == day ? date : 0;
 }
 
-time_t typed_date(const char *text) {
-    static const char *const forms[] = {"%Y-%m-%d %H:%M", "%Y-%m-%d %H:%M:%S", "%Y-%m-%d"};
+// 17:00, 17:00:30, 5pm, 5:30 p.m. or noon. A bare 5 could be either half of the day.
+static bool read_clock(const char *text, struct tm *parts) {
+    static const char *const forms[] = {"%H:%M:%S", "%H:%M", "%H.%M", "%H"};
+    parts->tm_min = 0;
+    parts->tm_hour = 12;
+    if (same_letters(text, "noon"))
+        return true;
     for (size_t i = 0; i < COUNT_OF(forms); i++) {
-        struct tm parts = {.tm_hour = 23, .tm_min = 59, .tm_sec = 59};
-        const char *const rest = strptime(skip_spaces(text), forms[i], &parts);
-        if (rest && !*skip_spaces(rest))
-            return local_date(parts);
+        struct tm read = *parts;
+        const char *const rest = strptime(text, forms[i], &read);
+        if (!rest)
+            continue;
+        *parts = read;
+        if (!same_letters(rest, "am") && !same_letters(rest, "pm"))
+            return !*skip_spaces(rest) && strchr(text, ':');
+        parts->tm_hour = read.tm_hour % 12 + (same_letters(rest, "pm") ? 12 : 0);
+        return read.tm_hour >= 1 && read.tm_hour <= 12;
     }
-    return 0;
+    return false;
 }
 
-time_t recorded_date(const char *text) {
-    struct tm parts = {0};
-    const time_t date = strptime(text, "%Y-%m-%d %H:%M:%S", &parts) ? timegm(&parts) : 0;
-    return date > 0 ? date : 0;
+const char *read_typed_date(const char *text, time_t *date) {
+    struct tm parts = {.tm_hour = 23, .tm_min = 59, .tm_sec = 59};
+    const char *clock = strptime(skip_spaces(text), "%Y-%m-%d", &parts);
+    *date = 0;
+    if (!clock || parts.tm_year < 100)
+        return "write the year first, as in 2031-01-19 or 2031-01-19 17:00";
+    clock += strspn(clock, ", \tTt");
+    clock = skip_spaces(clock + (strncasecmp(clock, "at ", 3) == 0 ? 3 : 0));
+    if (*clock && !read_clock(clock, &parts))
+        return "write the time as 17:00 or 5pm, with no time zone: it is in this machine's";
+    return (*date = local_date(parts)) ? NULL : "that month has no such day; correct the date";
+}
+
+long zone_offset(time_t date) {
+    struct tm parts;
+    return localtime_r(&date, &parts) ? parts.tm_gmtoff : 0;
+}
+
+double seconds_after(time_t date, time_t start) {
+    return difftime(date, start) + (double)(zone_offset(date) - zone_offset(start));
 }
 
 const char *read_blackboard_date(const char *text, time_t *date) {

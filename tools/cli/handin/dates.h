@@ -1,5 +1,4 @@
-// Dates as an instructor types them and as a download's file names have them. All are in this
-// machine's time zone, but for a record's, which says UTC. 0 stands for no date.
+// Dates as an instructor types them and as a download's file names have them. All are in this machine's time zone. 0 stands for no date.
 #ifndef DATES_H
 #define DATES_H
 
@@ -9,10 +8,14 @@
 
 enum { SECONDS_A_DAY = 24 * 60 * 60 };
 
-// 2031-01-19 17:00, or 2031-01-19 for the end of that day. The whole minute is included.
-time_t typed_date(const char *text);
-// 2031-01-19 09:15:40 UTC.
-time_t recorded_date(const char *text);
+// 2031-01-19 17:00 or 2031-01-19 5pm, with the whole of that minute; or 2031-01-19 for the end of
+// that day. Returns what is wrong with the text and the remedy, or NULL.
+const char *read_typed_date(const char *text, time_t *date);
+
+// The seconds by which this machine's clocks are ahead of UTC at that date.
+long zone_offset(time_t date);
+// By the clock on the wall: from noon to noon is one day, also when the clocks change between them.
+double seconds_after(time_t date, time_t start);
 
 // These read the date that `text` starts with, and return what follows it; NULL without one.
 // 2031-01-19-09-15-40.

@@ -30,8 +30,10 @@ const char *const field_names[FIELD_COUNT] = {
     [FIELD_CONDITIONS] = "Conditions",
     [FIELD_EXERCISE] = "Exercise",
     [FIELD_EXERCISE_FILES] = "Exercise judged on",
+    [FIELD_EXERCISE_FIRST_DONE] = "Exercise first done",
     [FIELD_CHALLENGE] = "Challenge",
     [FIELD_CHALLENGE_FILES] = "Challenge judged on",
+    [FIELD_CHALLENGE_FIRST_DONE] = "Challenge first done",
     [FIELD_EDITED] = "Edited by hand",
 };
 
@@ -208,6 +210,25 @@ static bool outcome_starts(const struct record *record, enum task task, const ch
 
 bool record_task_done(const struct record *record, enum task task) {
     return outcome_starts(record, task, "done");
+}
+
+time_t recorded_date(const char *stamp) {
+    struct tm parts = {0};
+    const time_t date = stamp && strptime(stamp, "%Y-%m-%d %H:%M:%S", &parts) ? timegm(&parts) : 0;
+    return date > 0 ? date : 0;
+}
+
+const char *record_first_done(const struct record *record, enum task task) {
+    enum { SAME_RUN_SECONDS = 60 };
+    const bool exercise = task == TASK_EXERCISE;
+    const char *const first = record->fields[exercise ? FIELD_EXERCISE_FIRST_DONE : FIELD_CHALLENGE_FIRST_DONE];
+    if (first || !record_task_done(record, task))
+        return first;
+    // Without that field there is the outcome's own date. Recording a run renews that, so a date
+    // that is the latest run's says only that the pass came at some time since the first run.
+    const char *const latest = after(record->fields[exercise ? FIELD_EXERCISE : FIELD_CHALLENGE], ", at");
+    const time_t gap = recorded_date(latest) - recorded_date(record->fields[FIELD_LATEST_RUN]);
+    return gap >= 0 && gap < SAME_RUN_SECONDS ? record->fields[FIELD_FIRST_RUN] : latest;
 }
 
 bool record_task_questioned(const struct record *record, enum task task) {

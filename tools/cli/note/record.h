@@ -7,6 +7,7 @@
 #include "cli/note/markdown.h"
 
 #include <stdint.h>
+#include <time.h>
 
 enum { RECORD_VERSION = 1 };
 
@@ -25,8 +26,10 @@ enum field {
     FIELD_CONDITIONS,
     FIELD_EXERCISE,
     FIELD_EXERCISE_FILES, // What digest.h gave when the exercise was judged.
+    FIELD_EXERCISE_FIRST_DONE, // Kept, whatever later runs find.
     FIELD_CHALLENGE,
     FIELD_CHALLENGE_FILES,
+    FIELD_CHALLENGE_FIRST_DONE,
     FIELD_EDITED, // When the tool found a hand edit, so that recording again does not hide it.
     FIELD_COUNT
 };
@@ -88,6 +91,10 @@ struct record_row *record_row(const struct record_rows *rows, const char *varian
 // The section of evidence with that title. One that is not there is added, with no text.
 struct section *record_section(struct record *record, const char *title);
 bool record_task_done(const struct record *record, enum task task);
+// The time stamp of the task's first pass, with anything after it; NULL when it is not known to have passed.
+const char *record_first_done(const struct record *record, enum task task);
+// Reads 2031-01-19 09:15:40 UTC. 0 for anything else, or for NULL.
+time_t recorded_date(const char *stamp);
 // Done, at a cost that was questioned, on the strength of the student's explanation.
 bool record_task_questioned(const struct record *record, enum task task);
 // The digests of the files that the task was judged on; NULL in a record that has none.

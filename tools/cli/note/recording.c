@@ -124,6 +124,14 @@ static void add_rows(struct record_rows *rows, const struct results *results) {
     }
 }
 
+// Lateness is counted from the first pass. `now` stands in when there has been none before.
+static void keep_first_done(struct record *record, enum task task, const char *now) {
+    const char *const earlier = record_first_done(record, task), *const first = earlier ? earlier : now;
+    if (first)
+        record_set(record, task == TASK_EXERCISE ? FIELD_EXERCISE_FIRST_DONE : FIELD_CHALLENGE_FIRST_DONE,
+                   format_string("%.*s", (int)strlen("2031-01-19 09:15:40 UTC"), first));
+}
+
 // False when the record keeps what it had: noise does not take back what an earlier run has shown.
 static bool record_outcome(struct note *note, const struct trial *trial, const char *files) {
     struct record *const record = &note->record;
@@ -132,6 +140,7 @@ static bool record_outcome(struct note *note, const struct trial *trial, const c
     const bool exercise = trial->task == TASK_EXERCISE;
     const bool explained = trial->outcome == OUTCOME_QUESTIONED && trial_passes(trial, note);
     char *const now = time_stamp();
+    keep_first_done(record, trial->task, trial_passes(trial, note) ? now : NULL);
     set_plain(record, exercise ? FIELD_EXERCISE : FIELD_CHALLENGE,
               format_string("%s, at %s: %s",
                             explained ? RECORD_QUESTIONED : outcome_name(trial->outcome), now,
@@ -177,6 +186,8 @@ void record_trial(struct note *note, const struct lab_folder *lab, const struct 
     const struct results *const measured = &trial->run.report.results;
     char *const listing = format_string("%s/bin/%s.s", course_root(), lab->number);
     struct results model = {0};
+    for (enum task task = 0; task < TASK_COUNT; task++)
+        keep_first_done(record, task, NULL);
     record_set(record, FIELD_LATEST_RUN, time_stamp());
     set_plain(record, FIELD_MACHINE, describe_machine());
     set_plain(record, FIELD_COMPILER, describe_build(listing));
