@@ -41,7 +41,7 @@ book() { sed 1d book.csv | cut -d, -f"$1" | xargs; }
     put 2 "bright/32-77 - Student Two - Feb 9, 2031 900 AM - 03.md"
     touch bright/index.html
     is "$(points ,03, bright | xargs)" "Student One,03,10,20,10 Student Two,03,10,20,10"
-    has "$(grade bright)" "of 2 files, 03.md of 2031-02-10 08:05 was graded"
+    has "$(grade bright)" "of 2 files, 31-77 - Student One - Feb 10, 2031 805 AM/03.md was graded"
 }
 
 @test "downloads are found inside folders, and one student's weeks are joined" {
@@ -56,6 +56,70 @@ book() { sed 1d book.csv | cut -d, -f"$1" | xargs; }
     cp "$ROOT/expected/03/solution.c" canvas/submissions/two_42_9003_exercise-1.c
     is "$(points ,03, canvas --html report.html | xargs)" "one,03,10,20,10 two,03,10,20,10"
     is "$(grep -c '<h4>exercise.c' report.html)" 1
+}
+
+@test "Canvas's name for a ninth upload is understood, and each file that is not used is named" {
+    uuid=c27f5e0a-1b2c-4d3e-8f40-5a6b7c8d9e0f
+    put 1 "canvas/one_41_9001_03-$uuid.md"
+    echo '![Sweep](03.svg)' >>"canvas/one_41_9001_03-$uuid.md"
+    cp "$ROOT/expected/03/solution.c" "canvas/one_41_9002_exercise-$uuid.c"
+    echo '<svg/>' >"canvas/one_41_9003_03-$uuid.svg"
+    touch "canvas/one_41_9004_mine-$uuid.h"
+    run -0 --separate-stderr grade canvas --html report.html
+    has "$(cat report.html)" "x0 * k4" "base64,PHN2Zy8+Cg=="
+    is "$stderr" ""
+    touch canvas/one_41_{8000_exercise.c,9005_exercise-27.c,9006_graph.png,9007_other.svg,9008_kernel.c}
+    put 2 canvas/two_42_9011_03.md
+    put 2 canvas/two_42_9012_02.md
+    touch canvas/two_42_9013_{exercise.c,03-fast.c}
+    run -0 --separate-stderr grade canvas --labs 03
+    has "$stderr" "8000_exercise.c is not used: a later upload" "exercise-27.c is not used: its name says lab 27" \
+        "graph.png is not used" "other.svg is not used: no note" "kernel.c is not used: the course's own" \
+        "9013_exercise.c is not used: nothing tells its lab" "03-fast.c is not used: it came with no exercise.c"
+    is "$(grep -c '' <<<"$stderr")" 7
+}
+
+@test "a whole checkout has no file to name, as a folder or a zip, and work that lies elsewhere gets no 0" {
+    need zip
+    cp -R "$ROOT"/{labs,tools,docs,Makefile,build.sh,README.md,LICENSE} class/student-01/
+    cp "$ROOT"/notes/{README.md,example.*} class/student-01/notes/
+    rm -r class/student-02/notes
+    (cd class && zip -qr student-02/work.zip student-01/{notes,labs/0*,tools,docs,Makefile,build.sh,README.md})
+    run -0 --separate-stderr grade class
+    is "$stderr" ""
+    mv "$(note 3)" class/student-03/
+    mkdir -p class/student-04/a/b/c/d/e
+    mv class/student-04/notes class/student-04/a/b/c/d/e/
+    touch class/student-01/report.pdf
+    run -0 grade class
+    has "$output" "student-01/report.pdf is not used: it is outside notes/" "student-01 1/1 10 20 10" \
+        "student-03/03.md is not used" "student-03 0/1 0 20 20" "too many folders deep" "student-04 0/1 0 20 20"
+}
+
+@test "a resubmission in a later week's folder is graded, and each lab shows its own plot.svg" {
+    week() { echo "moodle/$1/Student One_$2_assignsubmission_file"; }
+    shown() { grep -oE 'h2>Lab ..|base64,[^"]*' "back/Student One.html" | xargs; }
+    mkdir -p "$(week 'Week 9' 70)" "$(week 'week-10' 60)" "$(week 'week-11' 90)"
+    cp "$ROOT/labs/03-chains/note.md" "$(week 'Week 9' 70)/03.md"
+    cp "$ROOT/labs/03-chains/exercise.c" "$(week 'Week 9' 70)"
+    cp "$(note 1)" "$ROOT/expected/03/solution.c" "$(week week-10 60)"
+    mv "$(week week-10 60)"/{solution,exercise}.c
+    cp "$ROOT/labs/04"*/note.md "$(week week-11 90)/04.md"
+    for file in moodle/*/*/*.md; do echo '![Mine](plot.svg)' >>"$file"; done
+    echo 3 >"$(week week-10 60)/plot.svg"
+    run -0 grade moodle --feedback back
+    has "$output" "Student One 2/2 10" "of 2 files, week-10/Student One_60_assignsubmission_file/03.md was graded" \
+        "Week 9/Student One_70_assignsubmission_file/03.md is not used"
+    has "$(cat back/*)" "x0 * k4"
+    is "$(shown)" "h2>Lab 03 base64,Mwo= h2>Lab 04"
+    echo 4 >"$(week week-11 90)/plot.svg"
+    echo 0 >"$(week 'Week 9' 70)/plot.svg"
+    grade moodle --feedback back
+    is "$(shown)" "h2>Lab 03 base64,Mwo= h2>Lab 04 base64,NAo="
+    # Folders without numbers go by Moodle's own.
+    mv moodle/week-10 moodle/first
+    mv "moodle/Week 9" moodle/again
+    has "$(grade moodle)" "of 2 files, again/"
 }
 
 @test "a student's zip is read with unzip, and one that cannot be read gets no 0" {

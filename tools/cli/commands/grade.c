@@ -245,10 +245,11 @@ enum status run_grade(struct flags flags) {
     const struct labs labs = gather_labs(&class.students, request.labs, request.folder);
     for (size_t i = 0; i < labs.count; i++)
         class_add_lab(&class, &labs.items[i]);
-    free(labs.items);
     if (!class.students.single)
         find_marks(&request);
     bool sound = merge_marks(&class, &request);
+    name_unused(&class.students, &labs, false);
+    free(labs.items);
     sound &= write_outputs(&class, &request);
     if (request.csv)
         print_csv(&class);

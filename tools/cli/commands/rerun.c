@@ -73,6 +73,7 @@ enum status run_rerun(struct flags flags) {
     }
     struct class class = gather_students(request.folder, request.roster, false);
     const struct labs labs = gather_labs(&class.students, request.labs, request.folder);
+    name_unused(&class.students, &labs, true);
     char *const path = format_string("%s/rerun.csv", class.students.root);
     if (class.students.single && place_of(path, strlen(path)) == PLACE_OUTSIDE)
         fail(STATUS_FAILED, "nothing was run, as %s is the student's link to another file; delete it", path);

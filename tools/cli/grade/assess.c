@@ -3,7 +3,6 @@
 
 #include "cli/grade/code.h"
 #include "cli/grade/copies.h"
-#include "cli/handin/dates.h"
 #include "cli/note/letters.h"
 #include "cli/note/progress.h"
 
@@ -119,6 +118,20 @@ static void date_work(const struct graded_lab *lab, struct entry *entry, const s
     }
 }
 
+static void find_pictures(const struct entry *entry, const struct note *note) {
+    const struct handed_files *const files = &entry->student->files;
+    for (size_t i = 0; i < note->lines.count; i++) {
+        const char *line = note->lines.items[i];
+        if ((*line != '!' && *line != ' ') || !is_picture(line = skip_spaces(line)))
+            continue;
+        char *const name = picture_name(line);
+        const struct handed *const file = handed_picture(files, entry->file, name);
+        if (file)
+            files->items[file - files->items].shown = true;
+        free(name);
+    }
+}
+
 // A file that may be the note, or hold it, in a form that cannot be read; NULL without one.
 static const struct handed *stand_in(const struct handed_files *files, int lab) {
     for (const struct handed *file = files->items; file < files->items + files->count; file++) {
@@ -141,7 +154,7 @@ static const struct handed *stand_in(const struct handed_files *files, int lab) 
 }
 
 // The note has a fault, or is `missing`, unless there is one to mark.
-static struct note find_note(const struct graded_lab *lab, struct entry *entry) {
+static struct note find_note(const char *root, const struct graded_lab *lab, struct entry *entry) {
     const struct handed_files *const files = &entry->student->files;
     size_t rivals;
     const struct handed *const file = handed_for(files, FILE_NOTE, lab->number, &rivals);
@@ -154,12 +167,11 @@ static struct note find_note(const struct graded_lab *lab, struct entry *entry) 
                                  other->name, other->fault ? other->fault : "look at it yourself")};
     if (!file)
         return (struct note){.missing = true};
-    // In a download of folders, it is the folder's name that tells two uploads apart.
-    if (rivals > 1)
-        raise_flag(entry, FLAG_SEVERAL,
-                   format_string("of %zu files, %s%s%s was graded", rivals, base_name(file->path),
-                                 file->upload.date ? " of " : "",
-                                 file->upload.date ? format_date(file->upload.date).text : ""));
+    if (rivals > 1) {
+        char *const place = handed_place(file, root);
+        raise_flag(entry, FLAG_SEVERAL, format_string("of %zu files, %s was graded", rivals, place));
+        free(place);
+    }
     const struct note note = handed_note(file, &lab->template);
     entry->file = note.fault ? NULL : file;
     return note;
@@ -168,7 +180,7 @@ static struct note find_note(const struct graded_lab *lab, struct entry *entry) 
 static struct gist assess(struct graded_lab *lab, struct task_review reviews[TASK_COUNT],
                           size_t student) {
     struct entry *const entry = &lab->entries[student];
-    struct note note = find_note(lab, entry);
+    struct note note = find_note(reviews[0].students->root, lab, entry);
     const bool recorded = entry->file && note_is_for(&note, &lab->folder);
     double shares[ITEM_BY_HAND] = {0};
     if (note.fault) {
@@ -177,6 +189,7 @@ static struct gist assess(struct graded_lab *lab, struct task_review reviews[TAS
         raise_flag(entry, FLAG_MISSING, format_string("there is no %s.md", lab->folder.number));
     } else {
         summarise(entry, &note);
+        find_pictures(entry, &note);
         date_work(lab, entry, &note.record);
         raise_flags(lab, entry, &note);
         shares[ITEM_PREDICTIONS] = collect_predictions(lab, &note, recorded);

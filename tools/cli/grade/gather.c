@@ -60,3 +60,18 @@ struct labs gather_labs(const struct handins *students, const char *list, const 
              folder, students->count ? ". With --labs NN it lists what each handed in" : "");
     return labs;
 }
+
+void name_unused(const struct handins *students, const struct labs *labs, bool only_code) {
+    for (size_t i = 0; i < students->count; i++) {
+        const struct handed_files *const files = &students->items[i].files;
+        for (const struct handed *file = files->items; file < files->items + files->count; file++) {
+            const bool wanted = !only_code || file->fault || has_ending(file->name, "c h");
+            char *const why = wanted ? handed_unused(files, file, labs) : NULL;
+            char *const place = why ? handed_place(file, students->root) : NULL;
+            if (why)
+                complain("%s is not used: %s", place, why);
+            free(place);
+            free(why);
+        }
+    }
+}

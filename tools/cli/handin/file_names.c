@@ -50,6 +50,18 @@ enum file_kind kind_of_name(const char *name) {
     return has_ending(name, "svg") ? FILE_PICTURE : has_ending(name, "zip") ? FILE_ZIP : FILE_OTHER;
 }
 
+char *without_uuid(const char *name) {
+    static const char shape[] = "-xxxxxxxx-xxxx-xxxx-xxxx-xxxxxxxxxxxx.";
+    for (const char *at = name; (at = strchr(at, '-')); at++) {
+        size_t i = 0;
+        while (shape[i] && (shape[i] == 'x' ? isxdigit((unsigned char)at[i]) : at[i] == shape[i]))
+            i++;
+        if (!shape[i])
+            return format_string("%.*s%s", (int)(at - name), name, at + i - 1);
+    }
+    return copy_string(name);
+}
+
 bool is_copy_of(const char *name, const char *wanted) {
     const char *const dot = strrchr(wanted, '.');
     if (!dot || strncasecmp(name, wanted, (size_t)(dot - wanted)) != 0)
@@ -78,6 +90,7 @@ static struct download from_moodle(const char *name, const char *tag) {
     struct download download =
         has_id ? owned_by(LMS_MOODLE, name, (size_t)(id - 1 - name), id, (size_t)(tag - id))
                : owned_by(LMS_MOODLE, name, (size_t)(tag - name), "", 0);
+    download.upload = (struct upload){strtod(download.id, NULL), .weekly = true};
     const char *const plugin = tag + strlen("_assignsubmission_");
     download.rest = plugin + strcspn(plugin, "_");
     download.rest += *download.rest == '_';
@@ -129,7 +142,7 @@ static struct download from_blackboard(const char *name) {
         return (struct download){0};
     struct download download = owned_by(LMS_BLACKBOARD, login, (size_t)(end - login), "", 0);
     download.rest = rest + (*rest == '_');
-    download.upload = (struct upload){(double)date, date, false};
+    download.upload = (struct upload){(double)date, .date = date};
     return download;
 }
 
@@ -151,7 +164,7 @@ static struct download from_brightspace(const char *name) {
     trim(download.student);
     rest = after(rest ? rest : end + 2, " - ");
     download.rest = rest ? rest : "";
-    download.upload = (struct upload){(double)date, date, false};
+    download.upload = (struct upload){(double)date, .date = date};
     return download;
 }
 

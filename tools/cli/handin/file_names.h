@@ -14,7 +14,8 @@ enum file_kind {
     FILE_CHALLENGE,
     FILE_HELPER, // Any other C source or header.
     FILE_ZIP,
-    FILE_OTHER
+    FILE_OTHER,
+    FILE_ASIDE // In a checkout, where nothing is looked for. It is only named.
 };
 
 // 3 for 03.md, 3.md, lab03.md, 03-chains.md, "03 (1).md" or mine_lab3.md; -1 when it has no lab.
@@ -22,6 +23,9 @@ int lab_in_name(const char *name);
 enum file_kind kind_of_name(const char *name);
 // Whether the name ends in a point and one of `endings`, such as "md txt", in either case.
 bool has_ending(const char *name, const char *endings);
+// The name without the UUID that Canvas adds to one that was uploaded many times, as in
+// exercise-c27f5e0a-1b2c-4d3e-8f40-5a6b7c8d9e0f.c. The caller frees it.
+char *without_uuid(const char *name);
 // Whether `name` is `wanted`, as it is or as an upload renames it: 03-1.svg for 03.svg.
 bool is_copy_of(const char *name, const char *wanted);
 
@@ -31,6 +35,7 @@ struct upload {
     double order; // Higher for a later upload; 0 when the name does not tell.
     time_t date;  // 0 when the name has none.
     bool late;    // Canvas says so, and gives no date.
+    bool weekly;  // From Moodle, whose `order` is only a number that it gave when it first needed one.
 };
 
 struct download {

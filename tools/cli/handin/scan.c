@@ -34,15 +34,16 @@ static void name_by_title(struct handed *file) {
 
 // `folder` is the name of the one that holds the file, which for code may be its lab's.
 static struct handed *add_file(const struct scan *scan, const char *path, const char *member,
-                               const char *folder, const char *name) {
+                               const char *folder, const char *given_name) {
+    char *const name = without_uuid(given_name);
     struct handed file = {copy_string(path), scan->home, member ? copy_string(member) : NULL,
-                          copy_string(name), kind_of_name(name),
-                          lab_in_name(name), scan->batch,
+                          name, kind_of_name(name), lab_in_name(name), scan->batch,
                           scan->upload,      .fault = NULL};
     // A lab's folder is 03-chains or lab3, where a download's may start with any number.
-    if (has_ending(name, "c h") &&
+    file.in_lab_folder = has_ending(name, "c h") &&
         (strspn(folder, "0123456789") == 2 || !strncasecmp(folder, "lab", 3)) &&
-        lab_in_name(folder) >= 0)
+        lab_in_name(folder) >= 0;
+    if (file.in_lab_folder)
         file.lab = lab_in_name(folder);
     // In a checkout, exercise-old.c is not the exercise.
     if (has_ending(name, "c") && strspn(folder, "0123456789") == 2 &&
@@ -56,6 +57,14 @@ static struct handed *add_file(const struct scan *scan, const char *path, const 
         file.fault = zip_read(path, member, &file.bytes);
     APPEND(struct handed, scan->files, file);
     return &scan->files->items[scan->files->count - 1];
+}
+
+// Lists a file or a folder without looking into it. FILE_OTHER is for what may be or hold a note.
+static void add_unread(const struct scan *scan, const char *path, enum file_kind kind, const char *why) {
+    const char *const name = base_name(path);
+    APPEND(struct handed, scan->files,
+           (struct handed){copy_string(path), scan->home, NULL, copy_string(name), kind,
+                           kind_of_name(name) == FILE_NOTE ? lab_in_name(name) : -1, scan->batch, scan->upload, .fault = why});
 }
 
 // Whether a file in a lab's folder may be one that the student wrote.
@@ -77,7 +86,11 @@ static void scan_zip(const struct scan *scan, const char *path, const char *name
     const char *fault = path_hazard(path, scan->home);
     fault = fault ? fault : zip_list(path, &members);
     const size_t before = scan->files->count;
-    for (size_t i = 0; i < members.count && scan->files->count < before + MOST_FROM_A_ZIP; i++) {
+    for (size_t i = 0; i < members.count; i++) {
+        if (scan->files->count == before + MOST_FROM_A_ZIP) {
+            add_unread(scan, path, FILE_OTHER, "only its first 300 files are read; unpack it");
+            break;
+        }
         char *const inner = slashed(members.items[i]), *const slash = strrchr(inner, '/');
         const bool of_course = strstr(inner, "/expected/") || strstr(inner, "/tools/") ||
                                strstr(inner, "/docs/") || strstr(inner, "/bin/") ||
@@ -94,12 +107,19 @@ static void scan_zip(const struct scan *scan, const char *path, const char *name
     strings_free(&members);
 }
 
+// Nothing for a file, or for a link that leaves the hand-in.
+static struct strings list_inside(const struct scan *scan, const char *path) {
+    const enum place place = place_of(path, scan->home);
+    if (place == PLACE_OUTSIDE)
+        add_unread(scan, path, FILE_ASIDE, link_leaves);
+    return place == PLACE_FOLDER || place == PLACE_LINKED_FOLDER ? list_folder(path) : (struct strings){0};
+}
+
 static void scan_labs(const struct scan *scan, const char *labs) {
-    struct strings names = list_folder(labs);
+    struct strings names = list_inside(scan, labs);
     for (size_t i = 0; i < names.count; i++) {
         char *const folder = format_string("%s/%s", labs, names.items[i]);
-        struct strings files = place_of(folder, scan->home) == PLACE_FOLDER ? list_folder(folder)
-                                                                            : (struct strings){0};
+        struct strings files = list_inside(scan, folder);
         for (size_t j = 0; j < files.count; j++) {
             if (!is_students_source(files.items[j]))
                 continue;
@@ -140,8 +160,11 @@ static void scan_folder(const struct scan *scan, const char *folder, struct stri
         char *const path = format_string("%s/%s", folder, name);
         const bool wanted = !notes || name == notes || kind_of_name(name) == FILE_EXERCISE ||
                             kind_of_name(name) == FILE_CHALLENGE;
-        if (same(name, "labs") && place_of(path, scan->home) == PLACE_FOLDER)
+        if (same(name, "labs"))
             scan_labs(scan, path);
+        else if (!wanted && !is_of_course(name))
+            add_unread(scan, path, kind_of_name(name) == FILE_NOTE ? FILE_OTHER : FILE_ASIDE,
+                       "it is outside notes/ and labs/; move it there");
         else if (wanted && !same(name, "__MACOSX") &&
                  scan_entry(scan, path, base_name(folder), name))
             strings_add(deeper, path);
@@ -163,5 +186,7 @@ void scan_handin(struct handed_files *files, const char *path, const char *name,
         strings_free(&level);
         level = deeper;
     }
+    for (size_t i = 0; i < level.count; i++)
+        add_unread(&scan, level.items[i], FILE_OTHER, "it lies too many folders deep; move its files up");
     strings_free(&level);
 }

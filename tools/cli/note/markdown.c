@@ -44,6 +44,15 @@ const char *after_bullet(const char *line) {
     return bullet && (line[1] == ' ' || line[1] == '\t') ? skip_spaces(line + 1) : NULL;
 }
 
+bool is_picture(const char *line) {
+    return *line == '!' && line[1] == '[' && strstr(line, "](") && ends_with(line, ")");
+}
+
+char *picture_name(const char *line) {
+    const char *const target = after(line, "](");
+    return copy_span(target, strcspn(target, ")"));
+}
+
 bool is_rule_row(const char *line) {
     return *line && strchr("|-: \t", *line) && !line[strspn(line, "|-: \t")] && strchr(line, '-') &&
            strchr(line, '|');

@@ -19,6 +19,10 @@ bool is_underline(const char *line);
 bool is_fence(const char *line);
 // What follows a list item's -, * or +; NULL for another line.
 const char *after_bullet(const char *line);
+// Whether the line is ![words](name), alone.
+bool is_picture(const char *line);
+// The name in such a line, for the caller to free.
+char *picture_name(const char *line);
 
 // The |---|---| under a table's header.
 bool is_rule_row(const char *line);

@@ -117,10 +117,6 @@ static bool starts_table(const struct lines *lines, size_t at) {
            strchr(lines->items[at], '|');
 }
 
-static bool is_picture(const char *line) {
-    return *line == '!' && line[1] == '[' && strstr(line, "](") && ends_with(line, ")");
-}
-
 static size_t add_paragraph(struct text *page, const struct lines *lines, size_t at) {
     const char *const item = after_bullet(lines->items[at]);
     html_add(page, item ? "<p dir=auto class=item>" : "<p dir=auto>");
@@ -154,8 +150,7 @@ void html_markdown(struct text *page, const struct lines *lines, struct gallery 
             html_add(page, "</h4>\n");
             at++;
         } else if (is_picture(line)) {
-            const char *const target = after(line, "](");
-            char *const name = copy_span(target, strcspn(target, ")"));
+            char *const name = picture_name(line);
             if (gallery)
                 html_picture(page, name, gallery);
             free(name);

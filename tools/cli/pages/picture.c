@@ -31,10 +31,8 @@ static void add_base64(struct text *page, struct text *bytes) {
 }
 
 void html_picture(struct text *page, const char *name, struct gallery *gallery) {
-    // Only names from the student's own listing are opened, whatever path the note gives.
-    const struct handed *const file =
-        handed_picture(gallery->files, name + (starts_with(name, "./") ? 2 : 0));
-    const char *why = file ? NULL : "no SVG of that name was handed in";
+    const struct handed *const file = handed_picture(gallery->files, gallery->note, name);
+    const char *why = file ? NULL : "no SVG of that name came with this note";
     struct text bytes = {0};
     if (!why && gallery->closed)
         why = "this page is too large for pictures; make one for fewer labs with --labs";
