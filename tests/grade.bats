@@ -176,7 +176,8 @@ END
     done
     has "$output" "student-01 1/1 10 20 10 0"
     lacks "$(cat report.html)" SECRET
-    is "$(sed 1d book.csv | cut -d, -f6 | uniq -c | xargs)" 15
+    has "$output" "points wait for binary, conflict," "and 6 more"
+    is "$(cat book.csv)" ""
 }
 
 @test "no link is followed out of a student's own hand-in, and one inside it is" {
@@ -360,6 +361,7 @@ END
 @test "no output replaces a file that grade did not write" {
     printf 'Student,ID,SIS User ID,SIS Login ID,Section,Lab 03 (77),Exam (78)\n' >export.csv
     cp export.csv before
+    echo 'record: 2' >class/rubric.txt
     for flag in --gradebook --html --marking --gradescope; do
         run -1 grade class $flag export.csv
         has "$output" "cannot write export.csv: it is not as this tool writes one"
@@ -398,6 +400,8 @@ END
     echo SECRET >outside.svg
     ln -s ../../../outside.svg class/student-02/notes/03.svg
     printf 'all:\n\ttouch ran\n' >"class/$name/Makefile"
+    echo 'record: 2' >class/rubric.txt
+    for number in 2 3 4; do edit "$(note $number)" 's/^Student: /&s/'; done
     run -0 grade class --html report.html --gradescope results.json --gradebook book.csv --feedback back
     lacks "$output" $'\e'
     lacks "$(cat back/*)" "<script"

@@ -18,11 +18,15 @@ book() { sed 1d book.csv | cut -d, -f"$1" | xargs; }
     mkdir canvas moodle "moodle/Student Ü_78_assignsubmission_file" "moodle/Student Ü_79_assignsubmission_file_"
     cp "$ROOT/labs/03-chains/note.md" canvas/one_101_900_03.md
     cp "$(note 1)" canvas/one_LATE_101_1000_03-1.md
+    echo '![Sweep](03.svg)' >>canvas/one_LATE_101_1000_03-1.md
     echo '<svg/>' >canvas/one_LATE_101_1001_03-1.svg
     cp "$ROOT/labs/03-chains/note.md" "canvas/two_102_902_Lab 3.md"
     run -0 grade canvas --gradebook book.csv --html report.html
-    has "$output" "of 2 files, one_LATE_101_1000_03-1.md was graded" "still waits for your marks (1)"
-    is "$(cat book.csv)" $'Student,ID,SIS User ID,SIS Login ID,Section,Lab 03\none,101,,,,\ntwo,102,,,,0'
+    has "$output" "of 2 files, one_LATE_101_1000_03-1.md was graded" "lab 03 is left out of the gradebook: points wait for one;"
+    is "$(cat book.csv)" ""
+    set_mark canvas/marks.csv one override 17
+    grade canvas --gradebook book.csv
+    is "$(cat book.csv)" $'Student,ID,SIS User ID,SIS Login ID,Section,Lab 03\none,101,,,,17\ntwo,102,,,,0'
     has "$(cat report.html)" "base64,PHN2Zy8+Cg==\""
     cp "$(note 1)" "moodle/Student One_77_assignsubmission_file_03.md"
     cp "$(note 2)" moodle/*_78_*/
@@ -157,12 +161,18 @@ Student,ID,SIS User ID,SIS Login ID,Section,Lab 03 (77),Current Score
 END
     put 1 canvas/onestudent_41_9001_03.md
     put 3 canvas/twostudent_43_9002_03.md
+    edit canvas/two* 's/^Student: .*/Student: s02/'
+    echo 'record: 2' >canvas/rubric.txt
+    run -0 grade canvas --roster export.csv --gradebook book.csv
+    has "$output" "twostudent matches no one row of the roster: its note is signed by s02, whose id in Canvas is not 43" \
+        "twostudent is left out of the gradebook" "points wait for Two, Student;" "unmatched work: twostudent may be theirs"
+    is "$(cat book.csv)" ""
+    rm canvas/two*
     for form in crlf bom utf16le; do
         saved_as $form <export.csv >roster.csv
-        run -0 grade canvas --roster roster.csv --gradebook book.csv
-        has "$output" "Handed in nothing for lab 03: Two, Student" "twostudent matches no one row of the roster" \
-            "twostudent is left out of the gradebook" "clears a mark that the gradebook already holds"
-        is "$(sed 1d book.csv)" $'"One, Student",41,9001,s01,A,\n"Two, Student",42,9002,s02,B,0'
+        run -0 --separate-stderr grade canvas --roster roster.csv --gradebook book.csv
+        has "$output" "Handed in nothing for lab 03: Two, Student"
+        is "$stderr$(sed 1d book.csv)" $'"One, Student",41,9001,s01,A,2\n"Two, Student",42,9002,s02,B,0'
     done
 }
 
@@ -182,14 +192,16 @@ END
     run -0 grade class --gradebook book.csv
     has "$output" "Student Öne 1/1" "Student Two 1/1" "Student Same (74) matches no one row" \
         "Handed in nothing for lab 03: Student Same (s04@example.edu)"
-    is "$(book 3,4 | tr ' ' '\n' | sort | xargs)" \
-        "001,s01@example.edu 002,s02@example.edu 003,student-03@example.edu 004,s04@example.edu"
     # Marks that were typed before the two were joined are kept.
     set_mark class/marks.csv "Student Same (74)" override 15
     edit class/roster.csv '/;004;/s/$/Student Same (74)/'
     run -0 --separate-stderr grade class
     has "$output" "Student Same (s04@example.edu) 1/1 15 20 0"
     is "$stderr $(grep -c ,03, class/marks.csv)" " 4"
+    echo 'record: 2' >class/rubric.txt
+    grade class --gradebook book.csv --regrade
+    is "$(book 3,4,6 | tr ' ' '\n' | sort | xargs)" \
+        "001,s01@example.edu,2 002,s02@example.edu,2 003,student-03@example.edu,2 004,s04@example.edu,15"
     printf 'name,login\nOne, Student,s01\n' >bad.csv
     refuses 1 "row 2 has more cells" grade class --roster bad.csv
     refuses 1 "no header with a column such as" grade class --roster "$ROOT/expected/rubric.txt"
@@ -214,7 +226,13 @@ END
     printf 'Username,Email address\ns01,\ns02,\ns03,\ns04,\n' >moodle.csv
     set_mark board/marks.csv s04 extension_days soon
     run -1 grade board --roster moodle.csv --gradebook book.csv
-    is "$(book 4,6)" "s01, s02,5 s03,9 s04,"
+    has "$output" "points wait for s04;"
+    edit board/marks.csv s/,soon,/,1,/
+    run -0 grade board --roster moodle.csv --gradebook book.csv
+    has "$output" "s01 is left out of the gradebook, as Moodle imports no excuse"
+    is "$(book 4,6)" "s02,5 s03,9 s04,8"
+    run -0 grade board --roster moodle.csv --gradebook book.csv --labs 02,03
+    has "$output" "lab 03 is left out of the gradebook: Moodle imports no excuse, as for s01;"
 }
 
 @test "without an upload's date, Canvas's word or the record's first date tells lateness" {
@@ -230,7 +248,7 @@ END
 }
 
 @test "recording again after the deadline is not late, and passing the exercise after it is" {
-    export TZ=UTC
+    local -x TZ=UTC
     printf 'record: 16\nexercise: 4\nlate: 10%% a day\ndue: 2026-12-25 5pm\n' >class/rubric.txt
     edit "$(note 1)" -E '/^- (Latest run|Exercise):/s/2026-12-25/2026-12-30/'
     edit "$(note 2)" '/^- Exercise:/s/2026-12-25/2026-12-26/'
@@ -245,7 +263,7 @@ END
 }
 
 @test "days are counted by the clock on the wall, also when the clocks change" {
-    export TZ=CET-1CEST,M3.5.0,M10.5.0/3
+    local -x TZ=CET-1CEST,M3.5.0,M10.5.0/3
     put 1 board/Lab_s01_attempt_2031-10-26-16-30-00_03.md
     put 2 board/Lab_s02_attempt_2031-10-26-17-30-00_03.md
     printf 'record: 10\nlate: 1 a day\ndue: 2031-10-25 17:00\n' >board/rubric.txt
@@ -281,4 +299,122 @@ END
         "student-04 is left out of the gradebook, for want of a login" "row 3 is for on-paper"
     grade class --gradebook book.csv
     is "$(book 4,6)" "on-paper,12 student-01,18"
+}
+
+# signed STUDENT PATH SIGNATURE
+signed() {
+    put "$1" "$2"
+    edit "$2" "s/^Student: .*/Student: $3/"
+}
+
+@test "a gradebook has a lab's column only when each student has a whole mark, and says who has none" {
+    for number in 1 2 3 4; do cp "$ROOT/expected/02/example-note" "class/student-0$number/notes/02.md"; done
+    cp "$ROOT/labs/04"*/note.md class/student-01/notes/04.md
+    printf 'record: 2\n[lab 03]\nstyle: 2 by hand\n[lab 04]\ndue: 2099-01-01\n' >class/rubric.txt
+    printf 'login\nstudent-01\nstudent-02\nstudent-03\nstudent-04\n' >class/roster.csv
+    printf 'student,lab,style\nstudent-01,03,1\nstudent-03,03,2\n' >class/marks.csv
+    run -0 --separate-stderr grade class --gradebook book.csv
+    has "$stderr" "lab 03 is left out of the gradebook: points wait for student-02, student-04;" \
+        "lab 04 is left out of the gradebook: it is not yet due, and nothing has come from student-02, student-03,"
+    is "$(cut -d, -f6- book.csv | xargs)" "Lab 02 2 2 2 2"
+    set_mark class/marks.csv student-02 style 0
+    set_mark class/marks.csv student-04 style 0
+    run -0 --separate-stderr grade class --gradebook book.csv --labs 02,03
+    is "$stderr$(book 6-)" "2,1 2,0 2,2 2,0"
+    # A note that lies in no student's folder may be anybody's.
+    mv class/student-04/notes/02.md class/
+    run -0 --separate-stderr grade class --gradebook book.csv --labs 02,03
+    has "$stderr" "lab 02 is left out of the gradebook: points wait for student-04;"
+    is "$(book 6-)" "1 0 2 0"
+}
+
+@test "the end of a folder's name matches nobody when another sign disagrees" {
+    mkdir repos
+    echo 'record: 2' >repos/rubric.txt
+    printf 'name,email\nBo Lee,lee@example.edu\nAnn Lee,al7@example.edu\nCy Wu,cy-wu@example.edu\nDi Wu,wu@example.edu\n' >repos/roster.csv
+    signed 3 repos/cpu-labs-cy-wu/notes/03.md "Cyrus"
+    signed 4 repos/cpu-labs-wu/notes/03.md "Di Wu"
+    unmatched() {
+        signed 1 "repos/$1/notes/03.md" "$2"
+        run -0 grade repos --gradebook book.csv --feedback back
+        has "$output" "$1 matches no one row of the roster: \`lee\` stands for lee@example.edu, but $3" \
+            "Bo Lee 0/1 0 2 2" "Ann Lee 0/1 0 2 2" "Cy Wu 1/1 2" "Di Wu 1/1 2"
+        is "$(cat book.csv)" ""
+        has "$(cat back/lee@*)" "no note to show"
+        rm -r "repos/${1:?}"
+    }
+    unmatched cpu-labs-ann-lee al7@example.edu "its note is signed by al7@example.edu"
+    unmatched cpu-labs-ann-lee "" "\`ann-lee\` is another student's name"
+    unmatched cpu-labs-eve-lee eve@example.edu "that may be only a part of a longer name"
+    signed 1 repos/cpu-labs-bobby-lee/notes/03.md lee@example.edu
+    signed 2 repos/cpu-labs-ann-lee/notes/03.md al7@example.edu
+    edit repos/roster.csv -e '1s/$/,handle/' -e '3s/$/,cpu-labs-ann-lee/'
+    run -0 --separate-stderr grade repos --gradebook book.csv
+    is "$stderr$(book 6)" "2 2 2 2"
+}
+
+@test "a signature matches nobody when the name or another note disagrees, and an LMS's name outweighs it" {
+    mkdir moodle
+    printf 'name,login\nSam Lee,slee1\nSam Lee,slee2\nAl Bo,abo\nCy Wu,cwu\nDi Ng,dng\n' >moodle/roster.csv
+    signed 1 "moodle/w1/Sam Lee_31_assignsubmission_file/03.md" dng
+    signed 2 "moodle/w1/Al Bo_33_assignsubmission_file/03.md" cwu
+    signed 3 "moodle/w1/Cy Wu_34_assignsubmission_file/03.md" "Cy Wu"
+    signed 4 "moodle/w1/Cy Wu_35_assignsubmission_file/03.md" "Cy Wu"
+    signed 1 moodle/mine/notes/03.md slee1
+    signed 1 moodle/mine/notes/02.md slee2
+    run -0 grade moodle --labs 03
+    has "$output" "Sam Lee matches no one row of the roster: its note is signed by dng, who has another name" \
+        "Cy Wu (34) matches no one row of the roster: it fits cwu, but so does Cy Wu (35)" \
+        "its notes are signed by slee2 and by slee1" "Al Bo 1/1 10"
+}
+
+@test "without a roster, Moodle's weeks are joined only while the signatures agree" {
+    week() { signed 1 "moodle/w$1/$2_assignsubmission_file/0$1.md" "$3"; }
+    week 2 "Sam Lee_31" slee1@example.edu
+    week 3 "Sam Lee_45" slee2@example.edu
+    week 2 "Al Bo_32" Al
+    week 3 "Al Bo_46" abo
+    week 2 "Cy Wu_33" cwu1
+    week 2 "Cy Wu_34" cwu2
+    week 3 "Cy Wu_47" "Cy Wu (cwu2)"
+    week 3 "Cy Wu_48" cwu1
+    printf 'predictions: 2\n' >moodle/rubric.txt
+    run -0 --separate-stderr grade moodle
+    has "$stderr" "Sam Lee (31) is kept apart from Sam Lee (45), as their notes are signed with different logins"
+    is "$(grep -c '' <<<"$stderr")" 2
+    has "$output" "Al Bo 2/2" "Cy Wu (33) 2/2" "Cy Wu (34) 2/2" "Sam Lee (31) 1/2 0 4 2" "Sam Lee (45) 1/2 2 4 2"
+}
+
+@test "without a roster, a copied signature puts no mark under its author's login" {
+    echo 'record: 2' >class/rubric.txt
+    edit "$(note 1)" 's/^Student: .*/Student: student-09/'
+    run -0 --separate-stderr grade class --gradebook book.csv
+    has "$stderr" "student-01 is left out of the gradebook, as their login could be 'student-09' or 'student-01'"
+    is "$(book 4)" "student-02 student-03 student-04"
+}
+
+@test "a roster's identifier is Moodle's number or the student's own, and no row vanishes" {
+    signed 1 "moodle/w1/Jo Kim_8_assignsubmission_file/03.md" "Jo Kim"
+    put 2 "moodle/w1/Jo Kim_18_assignsubmission_file/03.md"
+    edit moodle/w1/*_18_*/03.md '/lab-record/d'
+    printf 'Identifier,Full name,Email address,Grade\nParticipant 18,Jo Kim,kim2@example.edu,\nParticipant 8,Jo Kim,kim1@example.edu,\n' >moodle/roster.csv
+    echo 'record: 2' | tee moodle/rubric.txt >class/rubric.txt
+    run -0 --separate-stderr grade moodle --gradebook book.csv
+    is "$stderr$(book 4,6)" "kim2@example.edu,0 kim1@example.edu,2"
+    cat >class/roster.csv <<'END'
+identifier,github_username,github_id,name
+a@example.edu,student-01,1,
+b@example.edu,student-02,2,Bee
+identifier,github_username,github_id,name
+c,student-03,3,
+d,student-04,4,Sid
+e@example.edu,,,
+,,77,
+,,,
+END
+    run -0 --separate-stderr grade class --gradebook book.csv
+    has "$output" "Handed in nothing for lab 03: e@example.edu"
+    is "$(book 4,6)" "b@example.edu,2 d,2 a@example.edu,2 c,2 e@example.edu,0"
+    has "$stderr" "row 8 (77) is not graded, as it has no name"
+    is "$(grep -c '' <<<"$stderr")" 1
 }

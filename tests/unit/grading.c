@@ -96,14 +96,23 @@ static void names_split(void) {
 
 static void dates_are_read(void) {
     static const char *const cases[][2] = {
-        {"2031-02-03", "2031-02-03 23:59"}, {"2031-2-3 17:00:30", "2031-02-03 17:00"},
-        {"2031-02-03T17:00", "2031-02-03 17:00"}, {"2031-02-03 5pm", "2031-02-03 17:00"},
-        {"2031-02-03, at 5:30 P.M.", "2031-02-03 17:30"}, {"2031-02-03 11.59pm", "2031-02-03 23:59"},
-        {"2031-02-03 12am", "2031-02-03 00:00"}, {"2031-02-03 12 pm", "2031-02-03 12:00"},
-        {"2031-02-03 noon", "2031-02-03 12:00"}, {"2031-02-03 5", "write the time"},
-        {"2031-02-03 17pm", "write the time"}, {"2031-02-03 17:00 EST", "write the time"},
-        {"2031-02-03 17:00+01", "write the time"}, {"2031-02-03 5:75pm", "write the time"},
-        {"2031-02-30", "that month"}, {"1/2/2031", "write the year"}, {"03-02-31", "write the year"},
+        {"2031-02-03", "2031-02-03 23:59"},
+        {"2031-2-3 17:00:30", "2031-02-03 17:00"},
+        {"2031-02-03T17:00", "2031-02-03 17:00"},
+        {"2031-02-03 5pm", "2031-02-03 17:00"},
+        {"2031-02-03, at 5:30 P.M.", "2031-02-03 17:30"},
+        {"2031-02-03 11.59pm", "2031-02-03 23:59"},
+        {"2031-02-03 12am", "2031-02-03 00:00"},
+        {"2031-02-03 12 pm", "2031-02-03 12:00"},
+        {"2031-02-03 noon", "2031-02-03 12:00"},
+        {"2031-02-03 5", "write the time"},
+        {"2031-02-03 17pm", "write the time"},
+        {"2031-02-03 17:00 EST", "write the time"},
+        {"2031-02-03 17:00+01", "write the time"},
+        {"2031-02-03 5:75pm", "write the time"},
+        {"2031-02-30", "that month"},
+        {"1/2/2031", "write the year"},
+        {"03-02-31", "write the year"},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         time_t date;
@@ -133,7 +142,8 @@ static void markup_stays_text(const char *note) {
     char *const text = mutate(seeded);
     const struct lines lines = cut_lines(text);
     struct text page = {0};
-    html_markdown(&page, &lines, &(struct gallery){&(struct handed){0}, &(struct handed_files){0}, 0, false});
+    html_markdown(&page, &lines,
+                  &(struct gallery){&(struct handed){0}, &(struct handed_files){0}, 0, false});
     for (const char *at = page.chars; at && (at = strchr(at, '<')); at++) {
         char *const tag =
             copy_span(at + 1 + (at[1] == '/'), strcspn(at + 1 + (at[1] == '/'), " >"));

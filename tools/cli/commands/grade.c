@@ -35,7 +35,7 @@ static const char help[] =
     "  --marking FILE     write a page to mark in, one question at a time\n"
     "  --feedback DIR     write a page for each student, with marks and comments\n"
     "  --html FILE        write a report on the class, with every note\n"
-    "  --gradebook FILE   write a CSV for a gradebook, with a column for each lab\n"
+    "  --gradebook FILE   write a gradebook CSV, with a column for each finished lab\n"
     "  --gradescope FILE  write Gradescope's results.json\n"
     "  --csv              print a row for each student and lab, in place of the table\n"
     "  --single           DIR is one student's, so no rubric or marks in it count\n"

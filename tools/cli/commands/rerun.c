@@ -76,9 +76,12 @@ enum status run_rerun(struct flags flags) {
     name_unused(&class.students, &labs, true);
     char *const path = format_string("%s/rerun.csv", class.students.root);
     if (class.students.single && place_of(path, strlen(path)) == PLACE_OUTSIDE)
-        fail(STATUS_FAILED, "nothing was run, as %s is the student's link to another file; delete it", path);
-    struct rerunning work = {&class.students, sandbox_open(class.students.root, request.roster, request.seconds, request.memory),
-                             reruns_read(&class.students), .path = path, .again = request.again};
+        fail(STATUS_FAILED,
+             "nothing was run, as %s is the student's link to another file; delete it", path);
+    struct rerunning work = {
+        &class.students,
+        sandbox_open(class.students.root, request.roster, request.seconds, request.memory),
+        reruns_read(&class.students), .path = path, .again = request.again};
     rerun_labs(&work, &labs);
     sandbox_close(&work.sandbox);
     if (request.csv)

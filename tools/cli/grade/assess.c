@@ -107,10 +107,12 @@ static void summarise(struct entry *entry, const struct note *note) {
 
 // Work is as late as the last thing that earned it points, so recording it again changes nothing.
 // An upload that Canvas calls late is another matter: it came after all that its record shows.
-static void date_work(const struct graded_lab *lab, struct entry *entry, const struct record *record) {
+static void date_work(const struct graded_lab *lab, struct entry *entry,
+                      const struct record *record) {
     const struct upload *const upload = &entry->file->upload;
     if (record->fields[FIELD_LATEST_RUN])
-        entry->recorded = recorded_date(record->fields[upload->late ? FIELD_LATEST_RUN : FIELD_FIRST_RUN]);
+        entry->recorded =
+            recorded_date(record->fields[upload->late ? FIELD_LATEST_RUN : FIELD_FIRST_RUN]);
     for (size_t i = 0; i < lab->scheme.count && !upload->date; i++) {
         const enum task task = task_of(&lab->scheme.items[i]);
         if (task < TASK_COUNT && !lab->scheme.items[i].extra && record_task_done(record, task))
@@ -169,7 +171,8 @@ static struct note find_note(const char *root, const struct graded_lab *lab, str
         return (struct note){.missing = true};
     if (rivals > 1) {
         char *const place = handed_place(file, root);
-        raise_flag(entry, FLAG_SEVERAL, format_string("of %zu files, %s was graded", rivals, place));
+        raise_flag(entry, FLAG_SEVERAL,
+                   format_string("of %zu files, %s was graded", rivals, place));
         free(place);
     }
     const struct note note = handed_note(file, &lab->template);
@@ -214,6 +217,42 @@ static struct gist assess(struct graded_lab *lab, struct task_review reviews[TAS
     return gist;
 }
 
+// Work for this lab that has no sure owner, and could be that student's; NULL without any.
+static const char *unmatched_work(const struct graded_lab *lab, const struct handins *students,
+                                  const struct student *student) {
+    for (size_t i = 0; i < students->strays.count; i++) {
+        const char *const name = base_name(students->strays.items[i]);
+        if (lab_in_name(name) == lab->number || (lab_in_name(name) < 0 && has_ending(name, "zip")))
+            return students->strays.items[i];
+    }
+    for (size_t i = 0; i < students->count && (student->person || student->doubt); i++) {
+        const struct student *const other = &students->items[i];
+        if (other->doubt && !lab->entries[i].flags[FLAG_MISSING] &&
+            (student->person || same(student->name, other->name)))
+            return other->label;
+    }
+    return NULL;
+}
+
+// A 0 says that nothing was handed in, which is not known while some work has no owner.
+static void wait_for_unmatched(struct graded_lab *lab, const struct handins *students) {
+    bool any = students->strays.count > 0;
+    for (size_t i = 0; i < students->count; i++)
+        any |= students->items[i].doubt != NULL;
+    for (struct entry *entry = lab->entries; any && entry < lab->entries + students->count;
+         entry++) {
+        const char *const work =
+            entry->flags[FLAG_MISSING] ? unmatched_work(lab, students, entry->student) : NULL;
+        if (work)
+            raise_flag(
+                entry, FLAG_UNMATCHED,
+                format_string("%s may be theirs, so their points wait; match it, or move it away",
+                              work));
+        for (size_t i = 0; work && i < lab->scheme.count; i++)
+            entry->found[i] = lab->scheme.items[i].extra ? 0 : NAN;
+    }
+}
+
 static void assess_lab(struct graded_lab *lab, const struct handins *students,
                        const struct reruns *reruns) {
     lab->entries = NEW(struct entry, students->count);
@@ -227,6 +266,7 @@ static void assess_lab(struct graded_lab *lab, const struct handins *students,
             lab->entries[i].typed[j] = NAN;
         gists[i] = assess(lab, reviews, i);
     }
+    wait_for_unmatched(lab, students);
     flag_copied_notes(lab, gists, students->count);
     for (enum task task = 0; task < TASK_COUNT; task++)
         review_finish(&reviews[task]);

@@ -45,6 +45,7 @@ const char *flag_name(enum flag flag) {
         [FLAG_MISSING] = "missing",
         [FLAG_UNREADABLE] = "unreadable",
         [FLAG_UNFINISHED] = "unfinished",
+        [FLAG_UNMATCHED] = "unmatched work",
         [FLAG_LATE] = "late",
         [FLAG_REVISED] = "revised",
         [FLAG_EDITED] = "record edited",
@@ -82,7 +83,9 @@ char *flag_names(const struct entry *entry) {
 }
 
 enum task task_of(const struct item *item) {
-    return item->kind == ITEM_EXERCISE ? TASK_EXERCISE : item->kind == ITEM_CHALLENGE ? TASK_CHALLENGE : TASK_COUNT;
+    return item->kind == ITEM_EXERCISE    ? TASK_EXERCISE
+           : item->kind == ITEM_CHALLENGE ? TASK_CHALLENGE
+                                          : TASK_COUNT;
 }
 
 double item_points(const struct entry *entry, size_t item) {
@@ -123,7 +126,8 @@ static double days_late_at(const struct graded_lab *lab, const struct entry *ent
         return 0;
     const struct upload *const upload = &entry->file->upload;
     const bool on_time = entry->student->lms == LMS_CANVAS && !upload->late;
-    const double seconds = lab->scheme.due && date && !on_time ? seconds_after(date, lab->scheme.due) : 0;
+    const double seconds =
+        lab->scheme.due && date && !on_time ? seconds_after(date, lab->scheme.due) : 0;
     const double extension = round(fmax(entry->typed[TYPED_EXTENSION], 0) * SECONDS_A_DAY);
     const double late = ceil((fmax(seconds, upload->late) - extension) / SECONDS_A_DAY);
     return late > 0 ? late : 0;

@@ -19,6 +19,7 @@ enum flag {
     FLAG_MISSING,
     FLAG_UNREADABLE,
     FLAG_UNFINISHED,
+    FLAG_UNMATCHED,
     FLAG_LATE,
     FLAG_REVISED,
     FLAG_EDITED,
@@ -51,7 +52,7 @@ struct entry {
     char *rerun;                           // What `tools/lab rerun` found, or NULL.
     char *flags[FLAG_COUNT];               // What was seen; NULL when the flag is not raised.
     uint32_t fingerprint;                  // Of the answers; 0 without a note.
-    time_t recorded;                       // The run that dates the note, by the student's clock; or 0.
+    time_t recorded;           // The run that dates the note, by the student's clock; or 0.
     time_t passed[TASK_COUNT]; // When a task that is owed first passed, by that clock; or 0.
 
     double found[RUBRIC_MOST_ITEMS]; // The tool's points.

@@ -108,8 +108,8 @@ static void note_changes(struct task_review *review, size_t student, const char 
 }
 
 static const struct rerun *find_rerun(const struct task_review *review, const struct entry *entry) {
-    struct sources sources = handed_sources(&entry->student->files,
-                                            &review->lab->folder, review->task);
+    struct sources sources =
+        handed_sources(&entry->student->files, &review->lab->folder, review->task);
     const char *const id = review->versions && entry->signature ? entry->signature : "";
     const uint64_t digest = rerun_digest(review->digests, id, &sources);
     sources_free(&sources);
@@ -130,8 +130,9 @@ double review_student(struct task_review *review, size_t student, const struct r
     if (record && record_files(record, task))
         note_changes(review, student, record_files(record, task));
     if (entry->code[task] && !*source) {
-        raise_flag(entry, FLAG_UNREADABLE,
-                   format_string("%s.c: %s", task_name(task), handed_text_fault(entry->code[task])));
+        raise_flag(
+            entry, FLAG_UNREADABLE,
+            format_string("%s.c: %s", task_name(task), handed_text_fault(entry->code[task])));
         return claimed ? NAN : 0;
     }
     const bool untouched = entry->untouched[task] = *source && same_code(*source, review->starter);

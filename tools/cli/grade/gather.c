@@ -23,11 +23,9 @@ struct class gather_students(const char *folder, const char *roster, bool single
                  has_ending(students->strays.items[i], "zip")
                      ? "unpack a download, or move a student's zip into a folder with their name"
                      : "move it into a folder with their name");
-    for (size_t i = 0; class.roster.count > 0 && i < students->count; i++)
-        if (!students->items[i].person)
-            complain("%s matches no one row of the roster; write `%s` in that student's row, under "
-                     "a column `handle`",
-                     students->items[i].label, students->items[i].label);
+    for (size_t i = 0; i < students->count; i++)
+        if (students->items[i].doubt)
+            complain("%s", students->items[i].doubt);
     return class;
 }
 

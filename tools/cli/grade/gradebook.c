@@ -1,6 +1,9 @@
 // Writes only what an importer can place and a student may see: whole marks, under known logins.
+// Importing an empty cell clears the mark that the gradebook holds, so the file never has one.
 #include "cli/grade/gradebook.h"
 
+#include "cli/handin/dates.h"
+#include "cli/handin/join.h"
 #include "cli/handin/sheet.h"
 
 #include <stdlib.h>
@@ -39,14 +42,21 @@ static bool names_are_logins(const struct class *class) {
     return 2 * alike > signers;
 }
 
-// A login has no spaces. "Zoe Doe <zdoe@example.edu>" and "Zoe Doe (zdoe)" each hold one.
-static char *login_in(const char *text) {
-    const char *const bracket = strpbrk(text, "(<");
-    char *const login =
-        trim(bracket ? copy_span(bracket + 1, strcspn(bracket + 1, ")>")) : copy_string(text));
-    if (strchr(login, ' '))
-        *login = '\0';
-    return login;
+// Without a roster, the login is the student's own word, and a copied note has its author's. This
+// is a name or a signature of theirs that speaks against `login`, or NULL.
+static const char *other_login(const struct class *class, size_t at, const char *login,
+                               bool by_name) {
+    const struct student *const student = &class->students.items[at];
+    if (class->roster.count > 0 || student->lms == LMS_BLACKBOARD || !*login)
+        return NULL;
+    if (by_name && login_hash(student->name) && login_hash(student->name) != login_hash(login))
+        return student->name;
+    for (size_t i = 0; i < class->lab_count; i++) {
+        const char *const signature = class->labs[i].entries[at].signature;
+        if (signature && login_hash(signature) && login_hash(signature) != login_hash(login))
+            return signature;
+    }
+    return NULL;
 }
 
 static char *find_login(const struct class *class, size_t at, bool by_name) {
@@ -91,62 +101,116 @@ static bool can_place(const struct class *class, const struct student *student,
     return *row->items[LOGIN] || lms_of(class) == LMS_CANVAS || (!any_login && *row->items[NUMBER]);
 }
 
-static void add_marks(const struct class *class, size_t student, struct strings *row,
-                      size_t *emptied) {
-    for (size_t i = 0; i < class->lab_count; i++) {
-        const struct entry *const entry = &class->labs[i].entries[student];
-        const struct score score = entry_score(&class->labs[i], entry);
-        // A part of a mark would reach the student as if it were the whole. Moodle has no EX.
-        const bool empty = score.waiting > 0 || (is_excused(entry) && lms_of(class) == LMS_MOODLE);
-        strings_add(row, empty ? "" : is_excused(entry) ? "EX" : format_points(score.points).text);
-        *emptied += empty;
-    }
-}
-
-static void explain_absence(const struct class *class, size_t at, size_t twin, const char *login) {
+// A student's row without its marks; no cells, with a message, for one who is left out.
+static struct strings place_student(const struct class *class, size_t at,
+                                    const struct strings *logins, const struct lookup *holders,
+                                    bool by_name) {
     const struct student *const student = &class->students.items[at];
+    const char *const login = logins->items[at], *const other =
+                                                     other_login(class, at, login, by_name);
+    const size_t twin = lookup_other(holders, id_hash(login), at);
+    struct strings row = identity(class, at, login);
     if (twin != NOBODY)
         complain("%s is left out of the gradebook, as %s has the login '%s' too; give a --roster",
                  student->label, class->students.items[twin].label, login);
-    else
+    else if (other)
+        complain("%s is left out of the gradebook, as their login could be '%s' or '%s'; give a "
+                 "--roster",
+                 student->label, login, other);
+    else if (!can_place(class, student, &row, holders->used > 0))
         complain("%s is left out of the gradebook, %s", student->label,
                  class->roster.count == 0 ? "for want of a login; give a --roster"
                  : student->person        ? "as the roster has no login for them; add it"
                                           : "as they are not on the roster");
+    else if (class->lab_count == 1 && is_excused(&class->labs[0].entries[at]) &&
+             lms_of(class) == LMS_MOODLE)
+        complain("%s is left out of the gradebook, as Moodle imports no excuse; exclude their "
+                 "grade there",
+                 student->label);
+    else
+        return row;
+    strings_free(&row);
+    return (struct strings){0};
+}
+
+enum hold { HOLD_WAITING, HOLD_NOT_DUE, HOLD_EXCUSED, HOLD_NONE };
+
+// Why an entry has no cell to import. A part of a mark would reach the student as if it were the
+// whole.
+static enum hold hold_of(const struct graded_lab *lab, const struct entry *entry, enum lms lms) {
+    if (entry_score(lab, entry).waiting > 0)
+        return HOLD_WAITING;
+    if (entry->flags[FLAG_MISSING] && !is_marked(entry) && lab->scheme.due > time(NULL))
+        return HOLD_NOT_DUE;
+    return is_excused(entry) && lms == LMS_MOODLE ? HOLD_EXCUSED : HOLD_NONE;
+}
+
+// Whether every student who has a row has a mark. If not, it says who holds the lab back.
+static bool is_ready(const struct class *class, const struct graded_lab *lab,
+                     const struct strings *rows) {
+    enum { MOST_NAMED = 10 };
+    static const char *const words[HOLD_NONE][2] = {
+        [HOLD_WAITING] = {"points wait for", "give those marks, or an override"},
+        [HOLD_NOT_DUE] = {"it is not yet due, and nothing has come from",
+                          "run this again after the deadline"},
+        [HOLD_EXCUSED] = {"Moodle imports no excuse, as for",
+                          "give --labs this lab alone, which leaves their rows out"}};
+    const enum lms lms = lms_of(class);
+    struct text names[HOLD_NONE] = {0};
+    size_t counts[HOLD_NONE] = {0};
+    for (size_t i = 0; i < class->students.count; i++) {
+        const enum hold hold = rows[i].count > 0 ? hold_of(lab, &lab->entries[i], lms) : HOLD_NONE;
+        if (hold < HOLD_NONE && counts[hold]++ < MOST_NAMED)
+            text_printf(&names[hold], "%s%s", counts[hold] > 1 ? ", " : "",
+                        class->students.items[i].label);
+    }
+    bool ready = true;
+    for (enum hold hold = 0; hold < HOLD_NONE; hold++) {
+        if (counts[hold] > MOST_NAMED)
+            text_printf(&names[hold], " and %zu more", counts[hold] - MOST_NAMED);
+        if (counts[hold] > 0)
+            complain("lab %s is left out of the gradebook: %s %s; %s", lab->folder.number,
+                     words[hold][0], names[hold].chars, words[hold][1]);
+        ready &= counts[hold] == 0;
+        free(names[hold].chars);
+    }
+    return ready;
 }
 
 void write_gradebook(const struct class *class, FILE *file) {
-    struct sheet sheet = {.separator = ','};
-    struct strings *const header = sheet_add_row(&sheet), logins = {0};
-    for (size_t i = 0; i < FIRST_LAB; i++)
-        strings_add(header, headings[i]);
-    for (size_t i = 0; i < class->lab_count; i++)
-        strings_keep(header, format_string("Lab %s", class->labs[i].folder.number));
+    const size_t students = class->students.count;
     const bool by_name = names_are_logins(class);
+    struct strings header = {0}, logins = {0}, *const rows = NEW(struct strings, students);
     struct lookup holders = {0};
-    for (size_t at = 0; at < class->students.count; at++) {
+    for (size_t i = 0; i < FIRST_LAB; i++)
+        strings_add(&header, headings[i]);
+    for (size_t at = 0; at < students; at++) {
         strings_keep(&logins, find_login(class, at, by_name));
         lookup_add(&holders, id_hash(logins.items[at]), at);
     }
-    size_t emptied = 0;
-    for (size_t at = 0; at < logins.count; at++) {
-        const size_t twin = lookup_other(&holders, id_hash(logins.items[at]), at);
-        struct strings row = identity(class, at, logins.items[at]);
-        if (twin == NOBODY &&
-            can_place(class, &class->students.items[at], &row, holders.used > 0)) {
-            add_marks(class, at, &row, &emptied);
-            *sheet_add_row(&sheet) = row;
-        } else {
-            explain_absence(class, at, twin, logins.items[at]);
-            strings_free(&row);
-        }
+    for (size_t at = 0; at < students; at++)
+        rows[at] = place_student(class, at, &logins, &holders, by_name);
+    for (const struct graded_lab *lab = class->labs; lab < class->labs + class->lab_count; lab++) {
+        if (!is_ready(class, lab, rows))
+            continue;
+        strings_keep(&header, format_string("Lab %s", lab->folder.number));
+        for (size_t at = 0; at < students; at++)
+            if (rows[at].count > 0)
+                strings_add(&rows[at],
+                            is_excused(&lab->entries[at])
+                                ? "EX"
+                                : format_points(entry_score(lab, &lab->entries[at]).points).text);
     }
-    sheet_write(&sheet, file);
+    struct sheet sheet = {.separator = ','};
+    *sheet_add_row(&sheet) = header;
+    for (size_t at = 0; at < students; at++)
+        *sheet_add_row(&sheet) = rows[at];
+    if (header.count > FIRST_LAB)
+        sheet_write(&sheet, file);
+    else
+        complain("the gradebook is empty, as no lab is ready to import");
     sheet_free(&sheet);
+    free(rows);
     strings_free(&logins);
     lookup_free(&holders);
-    if (emptied > 0)
-        complain("the gradebook has an empty cell for each note that %sstill waits for your marks "
-                 "(%zu); importing an empty cell clears a mark that the gradebook already holds",
-                 lms_of(class) == LMS_MOODLE ? "is excused or " : "", emptied);
 }

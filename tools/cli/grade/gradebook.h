@@ -1,5 +1,6 @@
-// A CSV for a gradebook to import: a row for each student and a column for each lab, under the
-// headings that Canvas asks for. Moodle's importer lets the instructor say which column is which.
+// A CSV for a gradebook to import: a row for each student and a column for each finished lab, under
+// the headings that Canvas asks for. Moodle's importer lets the instructor say which column is
+// which.
 #ifndef GRADEBOOK_H
 #define GRADEBOOK_H
 

@@ -56,7 +56,8 @@ static double read_override(const char *cell) {
 
 static double read_extension(const char *cell, time_t due) {
     time_t date;
-    return due && !read_typed_date(cell, &date) ? fmax(seconds_after(date, due) / SECONDS_A_DAY, 0) : number_in(cell, "day");
+    return due && !read_typed_date(cell, &date) ? fmax(seconds_after(date, due) / SECONDS_A_DAY, 0)
+                                                : number_in(cell, "day");
 }
 
 static double read_penalty(const char *cell, double total) {
@@ -160,7 +161,10 @@ static void flag_lateness(const struct graded_lab *lab, struct entry *entry) {
     if (upload->late && days == 1)
         text_printf(&words, "Canvas says");
     else
-        text_printf(&words, "%s %s", upload->date ? "it was handed in" : date_of_work(entry) == entry->recorded ? "it was recorded" : "its code first passed",
+        text_printf(&words, "%s %s",
+                    upload->date                             ? "it was handed in"
+                    : date_of_work(entry) == entry->recorded ? "it was recorded"
+                                                             : "its code first passed",
                     format_date(date_of_work(entry)).text);
     if (penalty > 0)
         text_printf(&words, "; the penalty is %s", format_points(penalty).text);
@@ -220,10 +224,13 @@ bool marks_apply(struct marks *marks, struct class *class) {
 
 // How much later the same `due:` fell in the time zone in which the row was written.
 static long zone_shift(const struct graded_lab *lab, struct key key) {
-    return lab->scheme.due && key.zone ? zone_offset(lab->scheme.due) + SECONDS_A_DAY - (long)(key.zone % (2L * SECONDS_A_DAY)) : 0;
+    return lab->scheme.due && key.zone ? zone_offset(lab->scheme.due) + SECONDS_A_DAY -
+                                             (long)(key.zone % (2L * SECONDS_A_DAY))
+                                       : 0;
 }
 
-// A record's dates are in UTC, so the zone decides how late they are. An upload's is as it is written.
+// A record's dates are in UTC, so the zone decides how late they are. An upload's is as it is
+// written.
 static double points_in_zone(const struct graded_lab *lab, struct entry entry, long shift) {
     entry.recorded -= entry.recorded ? shift : 0;
     for (enum task task = 0; task < TASK_COUNT; task++)
@@ -232,11 +239,12 @@ static double points_in_zone(const struct graded_lab *lab, struct entry entry, l
 }
 
 // A row's total counts as given once it has been marked, or has points and none that wait.
-static void refuse_rewriting(const struct marks_file *file, size_t row, const struct graded_lab *lab,
-                             const struct entry *entry) {
+static void refuse_rewriting(const struct marks_file *file, size_t row,
+                             const struct graded_lab *lab, const struct entry *entry) {
     const struct key key = key_parse(marks_cell(file, row, MARKS_KEY));
     if (key.version == 0 || key.scheme == lab->scheme.hash || is_excused(entry) ||
-        !(is_marked(entry) || (key.hundredths > 0 && points_in(marks_cell(file, row, MARKS_WAITING)) == 0)))
+        !(is_marked(entry) ||
+          (key.hundredths > 0 && points_in(marks_cell(file, row, MARKS_WAITING)) == 0)))
         return;
     const struct score score = entry_score(lab, entry);
     const long shift = zone_shift(lab, key);
@@ -244,7 +252,8 @@ static void refuse_rewriting(const struct marks_file *file, size_t row, const st
         const double there = points_in_zone(lab, *entry, shift);
         if (fabs(there - score.points) > 0.005)
             fail(STATUS_FAILED,
-                 "nothing was written, as lab %s was graded in another time zone, UTC%+g, and `due:` is in this "
+                 "nothing was written, as lab %s was graded in another time zone, UTC%+g, and "
+                 "`due:` is in this "
                  "machine's, UTC%+g: %s would go from %s to %s. Set the class's zone, as in "
                  "`TZ=America/Chicago tools/lab grade`; to take this machine's, add --regrade",
                  lab->folder.number, (double)(zone_offset(lab->scheme.due) - shift) / 3600,
@@ -256,9 +265,11 @@ static void refuse_rewriting(const struct marks_file *file, size_t row, const st
              "nothing was written, as lab %s was marked under another rubric%s: %s would go from "
              "%s of %s to %s of %s. To keep finished labs as they are, put your change under a "
              "heading for the others, such as [lab 05-20]; to change them too, add --regrade",
-             lab->folder.number, lab->scheme.due && !key.zone ? ", or in another time zone (set TZ to that one)" : "", entry->student->label,
-             marks_cell(file, row, MARKS_POINTS), marks_cell(file, row, MARKS_MOST),
-             format_points(score.points).text, format_points(score.most).text);
+             lab->folder.number,
+             lab->scheme.due && !key.zone ? ", or in another time zone (set TZ to that one)" : "",
+             entry->student->label, marks_cell(file, row, MARKS_POINTS),
+             marks_cell(file, row, MARKS_MOST), format_points(score.points).text,
+             format_points(score.most).text);
     }
 }
 

@@ -15,7 +15,8 @@ struct marks {
 
 // Gives the entries their marks and comments. False, with messages, when some cannot be used.
 bool marks_apply(struct marks *marks, struct class *class);
-// Ends the program when the rubric or the time zone would change a total that was already given under another.
+// Ends the program when the rubric or the time zone would change a total that was already given
+// under another.
 void refuse_changed_rubric(const struct marks_file *file, const struct class *class);
 
 #endif

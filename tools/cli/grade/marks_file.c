@@ -25,8 +25,8 @@ struct key key_parse(const char *cell) {
         return key;
     char *end;
     key.version = strtoul(cell + 1, &end, 10);
-    uint64_t *const parts[] = {&key.student, &key.answers, &key.hundredths, &key.scheme,
-                               &key.recorded, &key.zone};
+    uint64_t *const parts[] = {&key.student, &key.answers,  &key.hundredths,
+                               &key.scheme,  &key.recorded, &key.zone};
     size_t read = 0;
     for (; read < COUNT_OF(parts) && *end == '-'; read++)
         *parts[read] = strtoull(end + 1, &end, 16);
@@ -38,7 +38,8 @@ char *key_text(const struct graded_lab *lab, const struct entry *entry) {
     return format_string("v%d-%" PRIx64 "-%" PRIx32 "-%" PRIx64 "-%" PRIx32 "-%" PRIx64 "-%lx",
                          MARKS_VERSION, entry->student->keys.items[0], entry->fingerprint,
                          (uint64_t)round(100 * entry_score(lab, entry).points), lab->scheme.hash,
-                         (uint64_t)entry->recorded, (lab->scheme.due ? zone_offset(lab->scheme.due) : 0) + SECONDS_A_DAY);
+                         (uint64_t)entry->recorded,
+                         (lab->scheme.due ? zone_offset(lab->scheme.due) : 0) + SECONDS_A_DAY);
 }
 
 static bool is_header(const struct strings *row) {

@@ -29,7 +29,7 @@ static bool competes(const struct rerun *rerun, const struct lab_folder *lab, en
 
 static bool is_ahead(struct interval a, struct interval b, enum metric metric) {
     return metric_is_rate(metric) ? fmin(a.low, a.value) > fmax(b.high, b.value)
-                                   : fmax(a.high, a.value) < fmin(b.low, b.value);
+                                  : fmax(a.high, a.value) < fmin(b.low, b.value);
 }
 
 void rank_exercises(struct reruns *reruns, const struct lab_folder *lab, enum metric metric) {

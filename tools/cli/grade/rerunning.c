@@ -67,11 +67,11 @@ static struct rerun run_one(const struct sandbox *sandbox, struct job job) {
             (struct interval){points_in(lines.items[LINE_VALUE]), points_in(lines.items[LINE_LOW]),
                               points_in(lines.items[LINE_HIGH])};
     }
-    char *const detail = told ? format_string("%.600s", lines.items[LINE_DETAIL])
-                         : run.end == SANDBOX_TIMED_OUT
-                             ? format_string("it took over %zu s", sandbox->seconds)
-                         : run.end == SANDBOX_FULL ? copy_string("it filled the sandbox's scratch space")
-                             : complaint_in(run.err);
+    char *const detail =
+        told                           ? format_string("%.600s", lines.items[LINE_DETAIL])
+        : run.end == SANDBOX_TIMED_OUT ? format_string("it took over %zu s", sandbox->seconds)
+        : run.end == SANDBOX_FULL      ? copy_string("it filled the sandbox's scratch space")
+                                       : complaint_in(run.err);
     rerun.metric = printable(told ? lines.items[LINE_METRIC] : "");
     rerun.detail = printable(detail);
     free(detail);
@@ -145,12 +145,11 @@ static void rerun_task(struct rerunning *work, const struct labs *finished,
         struct sources sources = handed_sources(&student->files, lab, task);
         const struct handed *const code = handed_code(&student->files, task, number);
         if (code && sources.names.count == 0)
-            complain("lab %s: %s's %s is not run: %s", lab->number, student->label,
-                     task_name(task), handed_text_fault(code));
+            complain("lab %s: %s's %s is not run: %s", lab->number, student->label, task_name(task),
+                     handed_text_fault(code));
         if (sources.names.count == 0)
             continue;
-        char *const id =
-            versions ? signature_of(student, number) : copy_string("");
+        char *const id = versions ? signature_of(student, number) : copy_string("");
         const uint64_t digest = rerun_digest(digests, id, &sources);
         const struct rerun *const known = known_result(work, digest);
         if (!known && !tried)

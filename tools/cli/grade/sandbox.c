@@ -19,7 +19,8 @@
 
 // Linux puts no limit on root's processes, so root runs the sandbox as the user nobody.
 enum { NOBODY_ID = 65534 };
-// The statuses by which sandbox.sh says that the code does not build, or has filled the scratch space.
+// The statuses by which sandbox.sh says that the code does not build, or has filled the scratch
+// space.
 enum { STATUS_UNBUILT = 3, STATUS_FULL = 4 };
 // The first run may have to build the tools and to probe the core.
 enum { FIRST_RUN_SECONDS = 900 };
@@ -44,8 +45,10 @@ static void remove_stage(void) {
 // program that meets a full disk often deletes what it was writing, which frees a little.
 static void require_room(void) {
     struct statvfs disk;
-    if (statvfs("/tmp", &disk) == 0 && disk.f_blocks > 0 && (double)disk.f_bavail * (double)disk.f_frsize < 4 << 20)
-        fail(STATUS_FAILED, "/tmp is full; make room there and run this again, and it goes on from here");
+    if (statvfs("/tmp", &disk) == 0 && disk.f_blocks > 0 &&
+        (double)disk.f_bavail * (double)disk.f_frsize < 4 << 20)
+        fail(STATUS_FAILED,
+             "/tmp is full; make room there and run this again, and it goes on from here");
 }
 
 static _Noreturn void become(const char *const *command, FILE *out, FILE *err, pid_t parent) {
@@ -97,9 +100,10 @@ static struct sandbox_run run_until(const char *const *command, size_t seconds) 
         return run;
     require_room();
     const int code = WIFEXITED(status) ? WEXITSTATUS(status) : -1;
-    run.end = killed ? SANDBOX_TIMED_OUT
+    run.end = killed                                                     ? SANDBOX_TIMED_OUT
               : code == STATUS_FULL || strstr(run.err, strerror(ENOSPC)) ? SANDBOX_FULL
-              : code == STATUS_UNBUILT ? SANDBOX_UNBUILT : SANDBOX_FAILED;
+              : code == STATUS_UNBUILT                                   ? SANDBOX_UNBUILT
+                                                                         : SANDBOX_FAILED;
     return run;
 }
 
@@ -119,7 +123,8 @@ static struct sandbox_run run_step(const struct sandbox *sandbox, const char *st
 
 static void copy_course(const char *stage, const char *class_folder, const char *roster) {
     char *const script = format_string("%s/tools/cli/grade/sandbox.sh", course_root());
-    struct finished copy = run_program((const char *[]){"bash", script, "stage", stage, class_folder, roster, NULL}, "");
+    struct finished copy = run_program(
+        (const char *[]){"bash", script, "stage", stage, class_folder, roster, NULL}, "");
     if (!copy.succeeded) {
         require_room();
         fail(STATUS_FAILED, "cannot copy the course to %s: %s", stage, trim(copy.err));
@@ -128,7 +133,8 @@ static void copy_course(const char *stage, const char *class_folder, const char 
     free(script);
 }
 
-struct sandbox sandbox_open(const char *class_folder, const char *roster, size_t seconds, size_t memory_bytes) {
+struct sandbox sandbox_open(const char *class_folder, const char *roster, size_t seconds,
+                            size_t memory_bytes) {
     char *const bwrap = find_program("bwrap");
     if (!bwrap)
         fail(STATUS_FAILED,

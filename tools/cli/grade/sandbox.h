@@ -14,11 +14,19 @@ struct sandbox {
     size_t seconds, memory_bytes;
 };
 
-// Ends the program when there is no bubblewrap, or it cannot make a sandbox here. The course, the class's folder and the roster, which may be NULL, are hidden wherever they lie.
-struct sandbox sandbox_open(const char *class_folder, const char *roster, size_t seconds, size_t memory_bytes);
+// Ends the program when there is no bubblewrap, or it cannot make a sandbox here. The course, the
+// class's folder and the roster, which may be NULL, are hidden wherever they lie.
+struct sandbox sandbox_open(const char *class_folder, const char *roster, size_t seconds,
+                            size_t memory_bytes);
 void sandbox_close(struct sandbox *sandbox);
 
-enum sandbox_end { SANDBOX_FINISHED, SANDBOX_UNBUILT, SANDBOX_FAILED, SANDBOX_TIMED_OUT, SANDBOX_FULL };
+enum sandbox_end {
+    SANDBOX_FINISHED,
+    SANDBOX_UNBUILT,
+    SANDBOX_FAILED,
+    SANDBOX_TIMED_OUT,
+    SANDBOX_FULL
+};
 
 struct sandbox_run {
     enum sandbox_end end;

@@ -1,4 +1,5 @@
-// Dates as an instructor types them and as a download's file names have them. All are in this machine's time zone. 0 stands for no date.
+// Dates as an instructor types them and as a download's file names have them. All are in this
+// machine's time zone. 0 stands for no date.
 #ifndef DATES_H
 #define DATES_H
 

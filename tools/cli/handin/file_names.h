@@ -35,7 +35,8 @@ struct upload {
     double order; // Higher for a later upload; 0 when the name does not tell.
     time_t date;  // 0 when the name has none.
     bool late;    // Canvas says so, and gives no date.
-    bool weekly;  // From Moodle, whose `order` is only a number that it gave when it first needed one.
+    bool weekly;  // From Moodle, whose `order` is only a number that it gave when it first needed
+                  // one.
 };
 
 struct download {

@@ -11,7 +11,8 @@
 #include <string.h>
 #include <sys/stat.h>
 
-const char link_leaves[] = "it is a link that leaves the student's hand-in; ask for the file itself";
+const char link_leaves[] =
+    "it is a link that leaves the student's hand-in; ask for the file itself";
 
 enum place place_of(const char *path, size_t home) {
     struct stat status;
@@ -20,7 +21,8 @@ enum place place_of(const char *path, size_t home) {
     if (!S_ISLNK(status.st_mode))
         return S_ISDIR(status.st_mode) ? PLACE_FOLDER : PLACE_FILE;
     char *const real = realpath(path, NULL);
-    const bool inside = real && strncmp(real, path, home) == 0 && (real[home] == '/' || !real[home]);
+    const bool inside =
+        real && strncmp(real, path, home) == 0 && (real[home] == '/' || !real[home]);
     free(real);
     if (!inside)
         return PLACE_OUTSIDE;
@@ -39,8 +41,7 @@ const char *path_hazard(const char *path, size_t home) {
                : "it is a folder or a device, not a file; ask for the file itself";
 }
 
-const char *handed_bytes(const struct handed *file, size_t limit,
-                         struct text *bytes) {
+const char *handed_bytes(const struct handed *file, size_t limit, struct text *bytes) {
     const char *fault = file->fault ? file->fault : path_hazard(file->path, file->home);
     if (!fault && file->bytes.chars)
         text_add(bytes, file->bytes.chars, file->bytes.length);
@@ -162,12 +163,15 @@ static bool is_helper(const struct handed *file, const struct lab_folder *lab) {
     return helper;
 }
 
-static bool goes_with(const struct handed_files *files, const struct handed *file, const struct handed *code) {
-    return code && file->kind == FILE_HELPER && file->batch == code->batch && lab_of(files, file) == lab_of(files, code);
+static bool goes_with(const struct handed_files *files, const struct handed *file,
+                      const struct handed *code) {
+    return code && file->kind == FILE_HELPER && file->batch == code->batch &&
+           lab_of(files, file) == lab_of(files, code);
 }
 
 // Of those with the same name as `file`.
-static const struct handed *latest_helper(const struct handed_files *files, const struct handed *file, const struct handed *code) {
+static const struct handed *latest_helper(const struct handed_files *files,
+                                          const struct handed *file, const struct handed *code) {
     const struct handed *best = NULL;
     for (const struct handed *other = files->items; other < files->items + files->count; other++)
         if (same(other->name, file->name) && goes_with(files, other, code))
@@ -175,8 +179,8 @@ static const struct handed *latest_helper(const struct handed_files *files, cons
     return best;
 }
 
-struct sources handed_sources(const struct handed_files *files,
-                              const struct lab_folder *lab, enum task task) {
+struct sources handed_sources(const struct handed_files *files, const struct lab_folder *lab,
+                              enum task task) {
     const int number = (int)strtol(lab->number, NULL, 10);
     const struct handed *const own = handed_code(files, task, number);
     struct sources sources = {0};
@@ -208,10 +212,12 @@ static const struct lab_folder *lab_among(const struct labs *labs, int number) {
 }
 
 // Whether the file was uploaded with notes, none of which is for one of `labs`.
-static bool came_with_others(const struct handed_files *files, const struct handed *file, const struct labs *labs) {
+static bool came_with_others(const struct handed_files *files, const struct handed *file,
+                             const struct labs *labs) {
     bool others = false;
     for (const struct handed *note = files->items; note < files->items + files->count; note++) {
-        if (note->kind != FILE_NOTE || note->batch != file->batch || note->upload.date != file->upload.date)
+        if (note->kind != FILE_NOTE || note->batch != file->batch ||
+            note->upload.date != file->upload.date)
             continue;
         if (lab_among(labs, note->lab))
             return false;
@@ -229,18 +235,24 @@ static size_t shared_folders(const char *a, const char *b) {
 
 static double closeness(const struct handed *note, const struct handed *file) {
     return (double)(shared_folders(file->path, note->path) +
-                    (same(file->path, note->path) ? 1 + shared_folders(file->member, note->member) : 0));
+                    (same(file->path, note->path) ? 1 + shared_folders(file->member, note->member)
+                                                  : 0));
 }
 
-// Positive when `a` is nearer to the note than `b` is: by its folder or zip, or else by the order of upload.
+// Positive when `a` is nearer to the note than `b` is: by its folder or zip, or else by the order
+// of upload.
 static double nearer(const struct handed *note, const struct handed *a, const struct handed *b) {
     const double closer = closeness(note, a) - closeness(note, b);
-    return closer != 0 ? closer : fabs(b->upload.order - note->upload.order) - fabs(a->upload.order - note->upload.order);
+    return closer != 0 ? closer
+                       : fabs(b->upload.order - note->upload.order) -
+                             fabs(a->upload.order - note->upload.order);
 }
 
 // 03.svg says whose it is, so its latest upload counts. Any lab may have a plot.svg.
-const struct handed *handed_picture(const struct handed_files *files, const struct handed *note, const char *name) {
-    struct lab_folder lab = {.number = {(char)('0' + note->lab / 10), (char)('0' + note->lab % 10)}};
+const struct handed *handed_picture(const struct handed_files *files, const struct handed *note,
+                                    const char *name) {
+    struct lab_folder lab = {
+        .number = {(char)('0' + note->lab / 10), (char)('0' + note->lab % 10)}};
     const struct handed *best = NULL;
     name += starts_with(name, "./") ? 2 : 0;
     for (const struct handed *file = files->items; file < files->items + files->count; file++) {
@@ -257,14 +269,16 @@ const struct handed *handed_picture(const struct handed_files *files, const stru
 
 bool is_of_course(const char *name) {
     char *const path = format_string("%s/%s", course_root(), name);
-    const bool ours = is_one_of(name, "README.md example.md example.svg dist __MACOSX") || file_exists(path);
+    const bool ours =
+        is_one_of(name, "README.md example.md example.svg dist __MACOSX") || file_exists(path);
     free(path);
     return ours;
 }
 
 char *handed_place(const struct handed *file, const char *root) {
     const char *const path = file->path + strlen(root);
-    char *const place = format_string("%s%s%s", path + (*path == '/'), file->member ? "/" : "", file->member ? file->member : "");
+    char *const place = format_string("%s%s%s", path + (*path == '/'), file->member ? "/" : "",
+                                      file->member ? file->member : "");
     char *const plain = printable(place);
     free(place);
     return plain;
@@ -274,9 +288,11 @@ static char *superseded_by(const struct handed *used, const struct handed *file)
     return used == file ? NULL : copy_string("a later upload, or a plainer name, takes its place");
 }
 
-static char *helper_unused(const struct handed_files *files, const struct handed *file, const struct lab_folder *lab) {
+static char *helper_unused(const struct handed_files *files, const struct handed *file,
+                           const struct lab_folder *lab) {
     if (lab_has(lab, file->name))
-        return file->in_lab_folder ? NULL : copy_string("the course's own file of that name is used");
+        return file->in_lab_folder ? NULL
+                                   : copy_string("the course's own file of that name is used");
     if (!is_helper(file, lab))
         return copy_string("a helper's name may have only letters, digits, _ and -; rename it");
     for (enum task task = 0; task < TASK_COUNT; task++) {
@@ -284,26 +300,35 @@ static char *helper_unused(const struct handed_files *files, const struct handed
         if (goes_with(files, file, code))
             return superseded_by(latest_helper(files, file, code), file);
     }
-    return format_string("it came with no exercise.c that is used; if it is the exercise, call it %s-exercise.c", lab->number);
+    return format_string(
+        "it came with no exercise.c that is used; if it is the exercise, call it %s-exercise.c",
+        lab->number);
 }
 
-char *handed_unused(const struct handed_files *files, const struct handed *file, const struct labs *labs) {
+char *handed_unused(const struct handed_files *files, const struct handed *file,
+                    const struct labs *labs) {
     size_t rivals;
     const int number = lab_of(files, file);
     const struct lab_folder *const lab = lab_among(labs, number);
     if (file->shown || (!lab && (file->kind == FILE_NOTE || file->in_lab_folder)) ||
-        (!lab && (number < 0 ? came_with_others(files, file, labs) : handed_for(files, FILE_NOTE, number, &rivals) != NULL)))
+        (!lab && (number < 0 ? came_with_others(files, file, labs)
+                             : handed_for(files, FILE_NOTE, number, &rivals) != NULL)))
         return NULL;
     if (file->kind == FILE_PICTURE || file->kind >= FILE_ZIP)
-        return is_of_course(file->name) && !file->fault ? NULL
-               : copy_string(file->fault ? file->fault : file->kind == FILE_PICTURE ? "no note that is graded shows it"
-                                           : "it is not a note, C code or an SVG; look at it yourself");
+        return is_of_course(file->name) && !file->fault
+                   ? NULL
+                   : copy_string(file->fault ? file->fault
+                                 : file->kind == FILE_PICTURE
+                                     ? "no note that is graded shows it"
+                                     : "it is not a note, C code or an SVG; look at it yourself");
     if (!lab && number >= 0)
-        return format_string("its name says lab %02d, for which there is no note; correct the name", number);
+        return format_string("its name says lab %02d, for which there is no note; correct the name",
+                             number);
     if (!lab)
         return copy_string("nothing tells its lab; put the number first, as in 03-exercise.c");
-    return file->kind == FILE_HELPER ? helper_unused(files, file, lab)
-                                     : superseded_by(handed_for(files, file->kind, number, &rivals), file);
+    return file->kind == FILE_HELPER
+               ? helper_unused(files, file, lab)
+               : superseded_by(handed_for(files, file->kind, number, &rivals), file);
 }
 
 void handed_free(struct handed_files *files) {

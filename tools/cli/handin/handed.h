@@ -8,17 +8,18 @@
 
 struct handed {
     char *path;
-    size_t home; // The first `home` bytes of the path are the hand-in's own path, which has no links.
+    size_t
+        home; // The first `home` bytes of the path are the hand-in's own path, which has no links.
     char *member; // Its path inside the zip at `path`, or NULL.
     char *name;   // What the student called it.
     enum file_kind kind;
     int lab;      // -1 when nothing tells.
     size_t batch; // Which of the class's downloads it came in.
     struct upload upload;
-    const char *fault; // Why this zip or folder cannot be looked into, or NULL.
+    const char *fault;  // Why this zip or folder cannot be looked into, or NULL.
     bool in_lab_folder; // Code that lies in a folder such as 03-chains.
     bool shown;         // A picture that a note has asked for.
-    struct text bytes; // Of a note or of code in a zip, so that unzip runs once for it.
+    struct text bytes;  // Of a note or of code in a zip, so that unzip runs once for it.
 };
 
 struct handed_files {
@@ -39,18 +40,19 @@ const struct handed *handed_for(const struct handed_files *files, enum file_kind
                                 size_t *count);
 const struct handed *handed_code(const struct handed_files *files, enum task task, int lab);
 // The picture that `note` means by `name`, or NULL. A note's path is never opened.
-const struct handed *handed_picture(const struct handed_files *files, const struct handed *note, const char *name);
+const struct handed *handed_picture(const struct handed_files *files, const struct handed *note,
+                                    const char *name);
 // Why a file counts for nothing, with the remedy, for the caller to free. NULL when it counts, when
 // it is the course's own, or when it is for a lab other than `labs`.
-char *handed_unused(const struct handed_files *files, const struct handed *file, const struct labs *labs);
+char *handed_unused(const struct handed_files *files, const struct handed *file,
+                    const struct labs *labs);
 // Whether a checkout of the course has such a name at its top or in notes/, before any work.
 bool is_of_course(const char *name);
 // Its path from the class's folder, which `root` is, and within any zip. The caller frees it.
 char *handed_place(const struct handed *file, const char *root);
 
 // Adds the file's bytes, up to `limit`. Returns why it cannot, with the remedy, or NULL.
-const char *handed_bytes(const struct handed *file, size_t limit,
-                         struct text *bytes);
+const char *handed_bytes(const struct handed *file, size_t limit, struct text *bytes);
 // The decoded text, for the caller to free; NULL when it cannot be read.
 char *handed_text(const struct handed *file);
 // Why handed_text gives NULL, with the remedy.
@@ -65,8 +67,8 @@ struct sources {
     struct strings names, texts; // The task's own is first. None when it cannot be read.
 };
 
-struct sources handed_sources(const struct handed_files *files,
-                              const struct lab_folder *lab, enum task task);
+struct sources handed_sources(const struct handed_files *files, const struct lab_folder *lab,
+                              enum task task);
 void sources_free(struct sources *sources);
 
 #endif

@@ -25,6 +25,7 @@ static void student_free(struct student *student) {
     free(student->name);
     free(student->id);
     free(student->label);
+    free(student->doubt);
     *student = (struct student){0};
 }
 

@@ -14,6 +14,7 @@ struct student {
     size_t batch;                // Which download they came in, when the folder has several.
     bool only_in_marks;          // There is no trace of them but a mark that was typed.
     const struct person *person; // Their row of the roster, or NULL.
+    char *doubt; // Why it is not known whose work this is, with the remedy; or NULL.
     // A hash of each name and id that they came under. A row of marks may be filed under any.
     struct hashes keys;
     struct handed_files files;

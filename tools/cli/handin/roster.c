@@ -19,6 +19,7 @@ static const char *const headings[DETAIL_COUNT] = {
     [DETAIL_LOGIN] = "sisloginid login loginid username userid netid",
     [DETAIL_EMAIL] = "email emailaddress mail",
     [DETAIL_HANDLE] = "handle folder repository github githubusername githubhandle gitlab",
+    [DETAIL_IDENTIFIER] = "identifier",
     [DETAIL_SECTION] = "section",
 };
 
@@ -52,10 +53,27 @@ static enum lms find_columns(const struct strings *header, size_t columns[DETAIL
     if (columns[DETAIL_NUMBER] == SIZE_MAX)
         columns[DETAIL_NUMBER] = columns[DETAIL_CANVAS_ID];
     columns[DETAIL_CANVAS_ID] = SIZE_MAX;
-    return column_of(header, "Email address") != SIZE_MAX ? LMS_MOODLE : LMS_NONE;
+    // Under blind marking, Moodle's grading worksheet has no name or address.
+    const bool worksheet =
+        columns[DETAIL_IDENTIFIER] != SIZE_MAX && column_of(header, "Maximum Grade") != SIZE_MAX;
+    return worksheet || column_of(header, "Email address") != SIZE_MAX ? LMS_MOODLE : LMS_NONE;
 }
 
-static struct person read_person(const struct strings *row, const size_t columns[DETAIL_COUNT]) {
+// Outside Moodle, an identifier is an address, a number, a name or a login.
+static void place_identifier(char *details[DETAIL_COUNT]) {
+    const char *const text = details[DETAIL_IDENTIFIER];
+    const enum detail detail = strchr(text, '@')                   ? DETAIL_EMAIL
+                               : !text[strspn(text, "0123456789")] ? DETAIL_NUMBER
+                               : strchr(text, ' ')                 ? DETAIL_NAME
+                                                                   : DETAIL_LOGIN;
+    if (*details[detail])
+        return;
+    free(details[detail]);
+    details[detail] = copy_string(text);
+}
+
+static struct person read_person(const struct strings *row, const size_t columns[DETAIL_COUNT],
+                                 enum lms lms) {
     struct person person;
     char **const details = person.details;
     for (enum detail detail = 0; detail < DETAIL_COUNT; detail++) {
@@ -67,6 +85,8 @@ static struct person read_person(const struct strings *row, const size_t columns
         if (same(point, ".0"))
             *point = '\0';
     }
+    if (lms != LMS_MOODLE)
+        place_identifier(details);
     // Beside a first name, a column called Name holds the last.
     const char *const last = details[*details[DETAIL_LAST_NAME] ? DETAIL_LAST_NAME : DETAIL_NAME];
     char *name = *details[DETAIL_NAME] &&
@@ -87,11 +107,18 @@ static void person_free(struct person *person) {
         free(person->details[detail]);
 }
 
+// Lists that were pasted together have their headings more than once.
+static bool is_header_again(const struct strings *row, const struct strings *header) {
+    for (size_t i = 0; i < header->count; i++)
+        if (detail_headed(cell_of(row, i)) != detail_headed(header->items[i]))
+            return false;
+    return true;
+}
+
 // Canvas exports a row of points and a test student. Someone in two sections may be listed twice.
 static bool is_new_student(const struct roster *roster, const struct person *person) {
     const char *const name = person->details[DETAIL_NAME];
-    if (same_letters(name, "") || detail_headed(name) < DETAIL_COUNT ||
-        same_letters(name, "first name last name") || same_letters(name, "points possible") ||
+    if (same_letters(name, "") || same_letters(name, "points possible") ||
         same_letters(name, "student, test") || same_letters(name, "test student"))
         return false;
     for (size_t i = 0; i < roster->count; i++) {
@@ -120,7 +147,17 @@ struct roster roster_read(const char *path) {
                  "%s: row %zu has more cells than there are headings; put quotes round a cell "
                  "that has a '%c' in it",
                  path, at + 1, sheet.separator);
-        struct person person = read_person(&sheet.items[at], columns);
+        if (is_header_again(&sheet.items[at], &sheet.items[sheet.header]))
+            continue;
+        struct person person = read_person(&sheet.items[at], columns, roster.lms);
+        char *const cells = strings_join(&sheet.items[at], " ");
+        // Above its students, Canvas has a row that says how marks are posted.
+        if (same_letters(person.details[DETAIL_NAME], "") && !same_letters(cells, "") &&
+            (roster.lms != LMS_CANVAS || roster.count > 0))
+            complain("%s: row %zu (%.60s) is not graded, as it has no name, login, email or id; "
+                     "add one, or delete the row",
+                     path, at + 1, trim(cells));
+        free(cells);
         if (is_new_student(&roster, &person))
             APPEND(struct person, &roster, person);
         else

@@ -14,7 +14,8 @@ enum detail {
     DETAIL_NUMBER, // The institution's.
     DETAIL_LOGIN,
     DETAIL_EMAIL,
-    DETAIL_HANDLE, // What the student's folder or repository is called.
+    DETAIL_HANDLE,     // What the student's folder or repository is called.
+    DETAIL_IDENTIFIER, // Moodle's "Participant 31", or whatever GitHub Classroom was given.
     DETAIL_SECTION,
     DETAIL_COUNT
 };

@@ -36,13 +36,19 @@ static void name_by_title(struct handed *file) {
 static struct handed *add_file(const struct scan *scan, const char *path, const char *member,
                                const char *folder, const char *given_name) {
     char *const name = without_uuid(given_name);
-    struct handed file = {copy_string(path), scan->home, member ? copy_string(member) : NULL,
-                          name, kind_of_name(name), lab_in_name(name), scan->batch,
-                          scan->upload,      .fault = NULL};
+    struct handed file = {copy_string(path),
+                          scan->home,
+                          member ? copy_string(member) : NULL,
+                          name,
+                          kind_of_name(name),
+                          lab_in_name(name),
+                          scan->batch,
+                          scan->upload,
+                          .fault = NULL};
     // A lab's folder is 03-chains or lab3, where a download's may start with any number.
     file.in_lab_folder = has_ending(name, "c h") &&
-        (strspn(folder, "0123456789") == 2 || !strncasecmp(folder, "lab", 3)) &&
-        lab_in_name(folder) >= 0;
+                         (strspn(folder, "0123456789") == 2 || !strncasecmp(folder, "lab", 3)) &&
+                         lab_in_name(folder) >= 0;
     if (file.in_lab_folder)
         file.lab = lab_in_name(folder);
     // In a checkout, exercise-old.c is not the exercise.
@@ -60,11 +66,13 @@ static struct handed *add_file(const struct scan *scan, const char *path, const 
 }
 
 // Lists a file or a folder without looking into it. FILE_OTHER is for what may be or hold a note.
-static void add_unread(const struct scan *scan, const char *path, enum file_kind kind, const char *why) {
+static void add_unread(const struct scan *scan, const char *path, enum file_kind kind,
+                       const char *why) {
     const char *const name = base_name(path);
     APPEND(struct handed, scan->files,
            (struct handed){copy_string(path), scan->home, NULL, copy_string(name), kind,
-                           kind_of_name(name) == FILE_NOTE ? lab_in_name(name) : -1, scan->batch, scan->upload, .fault = why});
+                           kind_of_name(name) == FILE_NOTE ? lab_in_name(name) : -1, scan->batch,
+                           scan->upload, .fault = why});
 }
 
 // Whether a file in a lab's folder may be one that the student wrote.
@@ -112,7 +120,8 @@ static struct strings list_inside(const struct scan *scan, const char *path) {
     const enum place place = place_of(path, scan->home);
     if (place == PLACE_OUTSIDE)
         add_unread(scan, path, FILE_ASIDE, link_leaves);
-    return place == PLACE_FOLDER || place == PLACE_LINKED_FOLDER ? list_folder(path) : (struct strings){0};
+    return place == PLACE_FOLDER || place == PLACE_LINKED_FOLDER ? list_folder(path)
+                                                                 : (struct strings){0};
 }
 
 static void scan_labs(const struct scan *scan, const char *labs) {
@@ -173,8 +182,8 @@ static void scan_folder(const struct scan *scan, const char *folder, struct stri
     strings_free(&names);
 }
 
-void scan_handin(struct handed_files *files, const char *path, const char *name,
-                 size_t batch, struct upload upload) {
+void scan_handin(struct handed_files *files, const char *path, const char *name, size_t batch,
+                 struct upload upload) {
     const struct scan scan = {files, strlen(path), batch, upload};
     struct strings level = {0};
     if (scan_entry(&scan, path, "", name))
@@ -187,6 +196,7 @@ void scan_handin(struct handed_files *files, const char *path, const char *name,
         level = deeper;
     }
     for (size_t i = 0; i < level.count; i++)
-        add_unread(&scan, level.items[i], FILE_OTHER, "it lies too many folders deep; move its files up");
+        add_unread(&scan, level.items[i], FILE_OTHER,
+                   "it lies too many folders deep; move its files up");
     strings_free(&level);
 }

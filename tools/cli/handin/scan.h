@@ -5,7 +5,7 @@
 #include "cli/handin/handed.h"
 
 // Adds the file at `path`, which the student called `name`, or all that a folder or a zip holds.
-void scan_handin(struct handed_files *files, const char *path, const char *name,
-                 size_t batch, struct upload upload);
+void scan_handin(struct handed_files *files, const char *path, const char *name, size_t batch,
+                 struct upload upload);
 
 #endif

@@ -38,8 +38,8 @@ static void follow_question(struct answer *answer, const char *question, const c
     const size_t left = strcspn(unseen, " ");
     answer->unseen = place ? place + strlen(letters) : unseen;
     // The answer may start on the question's last line.
-    answer->past_question = place ? strcspn(answer->unseen, " ") == 0
-                                  : left > 0 && strncmp(letters, unseen, left) == 0;
+    answer->past_question =
+        place ? strcspn(answer->unseen, " ") == 0 : left > 0 && strncmp(letters, unseen, left) == 0;
 }
 
 void answer_add_line(struct answer *answer, const struct answer *question, const char *line) {
@@ -48,8 +48,9 @@ void answer_add_line(struct answer *answer, const struct answer *question, const
         line = rest + strspn(rest, "._* ");
     char *const more = letters_of(line);
     const char *const asked = question ? question->letters.chars : NULL;
-    const bool own = !asked || !strstr(asked, more) ||
-                     ((answer->paragraphs > 0 || answer->past_question) && strlen(more) < SHORT_LINE);
+    const bool own =
+        !asked || !strstr(asked, more) ||
+        ((answer->paragraphs > 0 || answer->past_question) && strlen(more) < SHORT_LINE);
     if (asked && *more && !answer->past_question)
         follow_question(answer, asked, more);
     if (own)

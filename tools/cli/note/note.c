@@ -267,6 +267,11 @@ struct note note_read_lines(const char *path) {
     return note;
 }
 
+void note_find_student(struct note *note) {
+    for (size_t i = 0; i < note->lines.count && !note->student && !note->fault; i++)
+        read_student(note, skip_spaces(note->lines.items[i]));
+}
+
 struct note note_read(const char *path, const struct note *template) {
     struct note note = note_read_lines(path);
     read_contents(&note, template);

@@ -45,6 +45,8 @@ struct note note_parse(const char *bytes, size_t length, const struct note *temp
 struct note note_read(const char *path, const struct note *template);
 // Only the lines and the place of the record, which is all that showing a note needs.
 struct note note_read_lines(const char *path);
+// Sets `student` in a note that has only its lines.
+void note_find_student(struct note *note);
 void note_free(struct note *note);
 
 const struct prediction *note_prediction(const struct note *note, const char *variant,

@@ -221,12 +221,14 @@ time_t recorded_date(const char *stamp) {
 const char *record_first_done(const struct record *record, enum task task) {
     enum { SAME_RUN_SECONDS = 60 };
     const bool exercise = task == TASK_EXERCISE;
-    const char *const first = record->fields[exercise ? FIELD_EXERCISE_FIRST_DONE : FIELD_CHALLENGE_FIRST_DONE];
+    const char *const first =
+        record->fields[exercise ? FIELD_EXERCISE_FIRST_DONE : FIELD_CHALLENGE_FIRST_DONE];
     if (first || !record_task_done(record, task))
         return first;
     // Without that field there is the outcome's own date. Recording a run renews that, so a date
     // that is the latest run's says only that the pass came at some time since the first run.
-    const char *const latest = after(record->fields[exercise ? FIELD_EXERCISE : FIELD_CHALLENGE], ", at");
+    const char *const latest =
+        after(record->fields[exercise ? FIELD_EXERCISE : FIELD_CHALLENGE], ", at");
     const time_t gap = recorded_date(latest) - recorded_date(record->fields[FIELD_LATEST_RUN]);
     return gap >= 0 && gap < SAME_RUN_SECONDS ? record->fields[FIELD_FIRST_RUN] : latest;
 }

@@ -25,7 +25,7 @@ enum field {
     FIELD_MISMATCH, // Present when the machine beats a bound of the model.
     FIELD_CONDITIONS,
     FIELD_EXERCISE,
-    FIELD_EXERCISE_FILES, // What digest.h gave when the exercise was judged.
+    FIELD_EXERCISE_FILES,      // What digest.h gave when the exercise was judged.
     FIELD_EXERCISE_FIRST_DONE, // Kept, whatever later runs find.
     FIELD_CHALLENGE,
     FIELD_CHALLENGE_FILES,
@@ -91,7 +91,8 @@ struct record_row *record_row(const struct record_rows *rows, const char *varian
 // The section of evidence with that title. One that is not there is added, with no text.
 struct section *record_section(struct record *record, const char *title);
 bool record_task_done(const struct record *record, enum task task);
-// The time stamp of the task's first pass, with anything after it; NULL when it is not known to have passed.
+// The time stamp of the task's first pass, with anything after it; NULL when it is not known to
+// have passed.
 const char *record_first_done(const struct record *record, enum task task);
 // Reads 2031-01-19 09:15:40 UTC. 0 for anything else, or for NULL.
 time_t recorded_date(const char *stamp);

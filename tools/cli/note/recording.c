@@ -126,9 +126,11 @@ static void add_rows(struct record_rows *rows, const struct results *results) {
 
 // Lateness is counted from the first pass. `now` stands in when there has been none before.
 static void keep_first_done(struct record *record, enum task task, const char *now) {
-    const char *const earlier = record_first_done(record, task), *const first = earlier ? earlier : now;
+    const char *const earlier = record_first_done(record, task), *const first =
+                                                                     earlier ? earlier : now;
     if (first)
-        record_set(record, task == TASK_EXERCISE ? FIELD_EXERCISE_FIRST_DONE : FIELD_CHALLENGE_FIRST_DONE,
+        record_set(record,
+                   task == TASK_EXERCISE ? FIELD_EXERCISE_FIRST_DONE : FIELD_CHALLENGE_FIRST_DONE,
                    format_string("%.*s", (int)strlen("2031-01-19 09:15:40 UTC"), first));
 }
 

@@ -81,8 +81,8 @@ static void add_answer(struct text *page, const struct answer *answer, struct ga
         html_add(page, "<p class=quiet>There is no answer.</p>");
 }
 
-static void add_parts(struct text *page, const struct entry *entry,
-                      const struct note *note, struct gallery *gallery) {
+static void add_parts(struct text *page, const struct entry *entry, const struct note *note,
+                      struct gallery *gallery) {
     for (size_t i = 0; i < note->answers.count; i++) {
         text_printf(page, "<section data-part=%zu>", i);
         if (note->answers.items[i].found) {
@@ -118,8 +118,7 @@ static void add_student(struct text *page, const struct class *class, const stru
     html_add(page, "</div><div class=saved>When this page was written:");
     html_marks(page, lab, entry);
     html_add(page, "</div>\n");
-    struct note note =
-        entry->file ? handed_note(entry->file, &lab->template) : (struct note){0};
+    struct note note = entry->file ? handed_note(entry->file, &lab->template) : (struct note){0};
     struct gallery gallery = {entry->file, &student->files, 0, has_no_room(class)};
     add_parts(page, entry, &note, &gallery);
     html_add(page, "<div class=figures>");

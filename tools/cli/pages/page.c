@@ -161,8 +161,7 @@ void html_code(struct text *page, const struct entry *entry, enum task task) {
     free(source);
 }
 
-void html_work(struct text *page, const struct entry *entry,
-               bool without_pictures) {
+void html_work(struct text *page, const struct entry *entry, bool without_pictures) {
     struct gallery gallery = {entry->file, &entry->student->files, 0, without_pictures};
     struct note note = entry->file ? handed_note_lines(entry->file) : (struct note){0};
     html_add(page, "<div class=sides><div>\n");

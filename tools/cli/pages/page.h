@@ -26,8 +26,7 @@ void html_marks(struct text *page, const struct graded_lab *lab, const struct en
 void html_flags(struct text *page, const struct entry *entry);
 void html_version(struct text *page, const struct guide *guide, const struct entry *entry);
 // The note beside its record, and then the student's code.
-void html_work(struct text *page, const struct entry *entry,
-               bool without_pictures);
+void html_work(struct text *page, const struct entry *entry, bool without_pictures);
 
 // The parts of that.
 void html_prose(struct text *page, const struct note *note, struct gallery *gallery);
