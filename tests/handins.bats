@@ -13,6 +13,7 @@ put() {
 }
 
 book() { sed 1d book.csv | cut -d, -f"$1" | xargs; }
+in_zone() { export TZ=$1; }
 
 @test "downloads from Canvas and Moodle are read, and a gradebook gets only whole marks" {
     mkdir canvas moodle "moodle/Student Ü_78_assignsubmission_file" "moodle/Student Ü_79_assignsubmission_file_"
@@ -248,7 +249,7 @@ END
 }
 
 @test "recording again after the deadline is not late, and passing the exercise after it is" {
-    local -x TZ=UTC
+    in_zone UTC
     printf 'record: 16\nexercise: 4\nlate: 10%% a day\ndue: 2026-12-25 5pm\n' >class/rubric.txt
     edit "$(note 1)" -E '/^- (Latest run|Exercise):/s/2026-12-25/2026-12-30/'
     edit "$(note 2)" '/^- Exercise:/s/2026-12-25/2026-12-26/'
@@ -263,7 +264,7 @@ END
 }
 
 @test "days are counted by the clock on the wall, also when the clocks change" {
-    local -x TZ=CET-1CEST,M3.5.0,M10.5.0/3
+    in_zone CET-1CEST,M3.5.0,M10.5.0/3
     put 1 board/Lab_s01_attempt_2031-10-26-16-30-00_03.md
     put 2 board/Lab_s02_attempt_2031-10-26-17-30-00_03.md
     printf 'record: 10\nlate: 1 a day\ndue: 2031-10-25 17:00\n' >board/rubric.txt
