@@ -113,7 +113,7 @@ static void date_work(const struct graded_lab *lab, struct entry *entry,
     if (record->fields[FIELD_LATEST_RUN])
         entry->recorded =
             recorded_date(record->fields[upload->late ? FIELD_LATEST_RUN : FIELD_FIRST_RUN]);
-    for (size_t i = 0; i < lab->scheme.count && !upload->date; i++) {
+    for (size_t i = 0; i < lab->scheme.count && lab->scheme.due && !upload->date; i++) {
         const enum task task = task_of(&lab->scheme.items[i]);
         if (task < TASK_COUNT && !lab->scheme.items[i].extra && record_task_done(record, task))
             entry->passed[task] = recorded_date(record_first_done(record, task));

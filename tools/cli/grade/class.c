@@ -139,7 +139,7 @@ double days_late(const struct graded_lab *lab, const struct entry *entry) {
 
 static double penalty_at(const struct graded_lab *lab, const struct entry *entry, time_t date) {
     const struct penalty *const rule = &lab->scheme.penalty;
-    const double days = isnan(rule->amount) ? 0 : days_late_at(lab, entry, date);
+    const double days = days_late_at(lab, entry, date);
     return days == 0 ? 0
                      : rule->amount * (rule->percent ? lab->scheme.total / 100 : 1) *
                            (rule->daily ? days : 1);
@@ -150,6 +150,8 @@ static double penalty_at(const struct graded_lab *lab, const struct entry *entry
 static double penalty_for(const struct graded_lab *lab, const struct entry *entry) {
     if (!isnan(entry->typed[TYPED_PENALTY]))
         return entry->typed[TYPED_PENALTY];
+    if (isnan(lab->scheme.penalty.amount))
+        return 0;
     const double of_note = penalty_at(lab, entry, date_of_note(entry));
     double most = of_note;
     for (size_t i = 0; i < lab->scheme.count; i++) {

@@ -1,4 +1,5 @@
 // Chooses among a student's files, and reads them.
+// Optimised: each of a student's files is compared with all their others.
 #include "cli/handin/handed.h"
 
 #include "cli/handin/zip.h"

@@ -1,3 +1,5 @@
+// Optimised: all of a class's notes pass through it.
+//
 // A note starts as a copy of the template, so under each heading stand a question and a
 // placeholder:
 //
