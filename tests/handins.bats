@@ -95,9 +95,13 @@ in_zone() { export TZ=$1; }
     mv "$(note 3)" class/student-03/
     mkdir -p class/student-04/a/b/c/d/e
     mv class/student-04/notes class/student-04/a/b/c/d/e/
-    touch class/student-01/report.pdf
+    touch class/student-01/{report.pdf,labs/03-chains/exercise.cpp}
+    # A checkout is one student's, whatever its files are called.
+    mkdir -p class/student-05/labs
+    cp "$(note 1)" class/student-05/other_41_9001_03.md
     run -0 grade class
-    has "$output" "student-01/report.pdf is not used: it is outside notes/" "student-01 1/1 10 20 10" \
+    has "$output" "student-01/report.pdf is not used: only notes/" "exercise.cpp is not used" \
+        "student-01 1/1 10 20 10" "student-05 1/1" \
         "student-03/03.md is not used" "student-03 0/1 0 20 20" "too many folders deep" "student-04 0/1 0 20 20"
 }
 
@@ -285,6 +289,10 @@ END
     cp class/marks.csv before
     TZ=UTC refuses 1 "in another time zone, UTC-5, and \`due:\` is in this machine's, UTC+0: student-01 would go from 9 to 7" grade class
     cmp before class/marks.csv
+    # A key may lack the zone.
+    edit class/marks.csv -E 's/(,v1(-[0-9a-f]+){5})-[0-9a-f]+/\1/'
+    TZ=UTC refuses 1 "or in another time zone" grade class
+    is "$(TZ=EST5 points student-01)" student-01,03,9,10,0
     is "$(TZ=UTC points student-01 class --regrade)" student-01,03,7,10,0
     edit class/rubric.txt 's/09:00/14:00/'
     TZ=UTC refuses 1 "under another rubric: student-01 would go from 7 of 10 to 9 of 10" grade class

@@ -63,7 +63,8 @@ void name_unused(const struct handins *students, const struct labs *labs, bool o
     for (size_t i = 0; i < students->count; i++) {
         const struct handed_files *const files = &students->items[i].files;
         for (const struct handed *file = files->items; file < files->items + files->count; file++) {
-            const bool wanted = !only_code || file->fault || has_ending(file->name, "c h");
+            const bool wanted =
+                !only_code || file->fault == link_leaves || has_ending(file->name, "c h zip");
             char *const why = wanted ? handed_unused(files, file, labs) : NULL;
             char *const place = why ? handed_place(file, students->root) : NULL;
             if (why)

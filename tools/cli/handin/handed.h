@@ -46,7 +46,7 @@ const struct handed *handed_picture(const struct handed_files *files, const stru
 // it is the course's own, or when it is for a lab other than `labs`.
 char *handed_unused(const struct handed_files *files, const struct handed *file,
                     const struct labs *labs);
-// Whether a checkout of the course has such a name at its top or in notes/, before any work.
+// Whether a checkout of the course has that path, or that name in notes/, before any work.
 bool is_of_course(const char *name);
 // Its path from the class's folder, which `root` is, and within any zip. The caller frees it.
 char *handed_place(const struct handed *file, const char *root);

@@ -57,8 +57,8 @@ static bool is_download(const char *name) {
     return download.lms != LMS_NONE;
 }
 
-// Whether the folder, or one up to `depth` below it, is an unpacked download. One that has notes/
-// or a plain 03.md is a student's, whatever else they have put in it.
+// Whether the folder, or one up to `depth` below it, is an unpacked download. One that has notes/,
+// labs/ or a plain 03.md is a student's, whatever else they have put in it.
 // NOLINTNEXTLINE(misc-no-recursion): `depth` ends it.
 static bool holds_downloads(const char *folder, int depth) {
     struct strings names = list_folder(folder);
@@ -67,7 +67,8 @@ static bool holds_downloads(const char *folder, int depth) {
         char *const path = format_string("%s/%s", folder, names.items[i]);
         if (is_download(names.items[i]))
             found = true;
-        else if (same(names.items[i], "notes") || kind_of_name(names.items[i]) == FILE_NOTE)
+        else if (is_one_of(names.items[i], "notes labs") ||
+                 kind_of_name(names.items[i]) == FILE_NOTE)
             own = true;
         else if (!found && depth > 0 && is_folder(path))
             found = !strings_has(&names, "notes") && holds_downloads(path, depth - 1);

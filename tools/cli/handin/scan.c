@@ -75,9 +75,25 @@ static void add_unread(const struct scan *scan, const char *path, enum file_kind
                            scan->upload, .fault = why});
 }
 
+static void add_misplaced(const struct scan *scan, const char *path) {
+    add_unread(scan, path, kind_of_name(base_name(path)) == FILE_NOTE ? FILE_OTHER : FILE_ASIDE,
+               "only notes/, and the C files of each lab in labs/, are read; look at it yourself");
+}
+
 // Whether a file in a lab's folder may be one that the student wrote.
 static bool is_students_source(const char *name) {
-    return has_ending(name, "c h") && !is_one_of(name, "kernel.c challenge-lab.c");
+    return has_ending(name, "c h");
+}
+
+// Whether the course put the file in that lab's folder, as it does a lesson.
+static bool came_with_lab(const char *folder, const char *name) {
+    if (is_one_of(name, "README.md explained.md note.md build.sh kernel.c challenge-lab.c "
+                        "diagram.svg plot.svg"))
+        return true;
+    char *const path = format_string("labs/%s/%s", folder, name);
+    const bool ours = !is_students_source(name) && is_of_course(path);
+    free(path);
+    return ours;
 }
 
 // The member's path between slashes, as in /course/notes/03.md. The caller frees it.
@@ -102,11 +118,12 @@ static void scan_zip(const struct scan *scan, const char *path, const char *name
         char *const inner = slashed(members.items[i]), *const slash = strrchr(inner, '/');
         const bool of_course = strstr(inner, "/expected/") || strstr(inner, "/tools/") ||
                                strstr(inner, "/docs/") || strstr(inner, "/bin/") ||
-                               (strstr(inner, "/labs/") && !strstr(inner, "/notes/") &&
-                                !is_students_source(slash + 1));
+                               strstr(inner, "/tests/");
+        const bool in_labs = strstr(inner, "/labs/") && !strstr(inner, "/notes/");
         const bool hidden = strstr(inner, "/.") || strstr(inner, "/__MACOSX/");
         *slash = '\0';
-        if (slash[1] && !of_course && !hidden)
+        if (slash[1] && !of_course && !hidden &&
+            !(in_labs && came_with_lab(base_name(inner), slash + 1)))
             add_file(scan, path, members.items[i], base_name(inner), slash + 1);
         free(inner);
     }
@@ -130,10 +147,13 @@ static void scan_labs(const struct scan *scan, const char *labs) {
         char *const folder = format_string("%s/%s", labs, names.items[i]);
         struct strings files = list_inside(scan, folder);
         for (size_t j = 0; j < files.count; j++) {
-            if (!is_students_source(files.items[j]))
+            if (came_with_lab(names.items[i], files.items[j]))
                 continue;
             char *const path = format_string("%s/%s", folder, files.items[j]);
-            add_file(scan, path, NULL, names.items[i], files.items[j]);
+            if (is_students_source(files.items[j]))
+                add_file(scan, path, NULL, names.items[i], files.items[j]);
+            else
+                add_misplaced(scan, path);
             free(path);
         }
         strings_free(&files);
@@ -172,8 +192,7 @@ static void scan_folder(const struct scan *scan, const char *folder, struct stri
         if (same(name, "labs"))
             scan_labs(scan, path);
         else if (!wanted && !is_of_course(name))
-            add_unread(scan, path, kind_of_name(name) == FILE_NOTE ? FILE_OTHER : FILE_ASIDE,
-                       "it is outside notes/ and labs/; move it there");
+            add_misplaced(scan, path);
         else if (wanted && !same(name, "__MACOSX") &&
                  scan_entry(scan, path, base_name(folder), name))
             strings_add(deeper, path);
