@@ -35,7 +35,7 @@ static const char help[] =
     "  --marking FILE     write a page to mark in, one question at a time\n"
     "  --feedback DIR     write a page for each student, with marks and comments\n"
     "  --html FILE        write a report on the class, with every note\n"
-    "  --gradebook FILE   write a CSV for a gradebook, with a column for each lab\n"
+    "  --gradebook FILE   write a gradebook CSV, with a column for each finished lab\n"
     "  --gradescope FILE  write Gradescope's results.json\n"
     "  --csv              print a row for each student and lab, in place of the table\n"
     "  --single           DIR is one student's, so no rubric or marks in it count\n"
@@ -245,10 +245,11 @@ enum status run_grade(struct flags flags) {
     const struct labs labs = gather_labs(&class.students, request.labs, request.folder);
     for (size_t i = 0; i < labs.count; i++)
         class_add_lab(&class, &labs.items[i]);
-    free(labs.items);
     if (!class.students.single)
         find_marks(&request);
     bool sound = merge_marks(&class, &request);
+    name_unused(&class.students, &labs, false);
+    free(labs.items);
     sound &= write_outputs(&class, &request);
     if (request.csv)
         print_csv(&class);

@@ -3,7 +3,6 @@
 
 #include "cli/grade/code.h"
 #include "cli/grade/copies.h"
-#include "cli/handin/dates.h"
 #include "cli/note/letters.h"
 #include "cli/note/progress.h"
 
@@ -104,8 +103,35 @@ static void summarise(struct entry *entry, const struct note *note) {
     }
     entry->fingerprint = (uint32_t)(answers >> 32);
     entry->signature = note->student ? as_utf8(format_string("%.200s", note->student)) : NULL;
-    if (note->record.fields[FIELD_LATEST_RUN])
-        entry->recorded = recorded_date(note->record.fields[FIELD_LATEST_RUN]);
+}
+
+// Work is as late as the last thing that earned it points, so recording it again changes nothing.
+// An upload that Canvas calls late is another matter: it came after all that its record shows.
+static void date_work(const struct graded_lab *lab, struct entry *entry,
+                      const struct record *record) {
+    const struct upload *const upload = &entry->file->upload;
+    if (record->fields[FIELD_LATEST_RUN])
+        entry->recorded =
+            recorded_date(record->fields[upload->late ? FIELD_LATEST_RUN : FIELD_FIRST_RUN]);
+    for (size_t i = 0; i < lab->scheme.count && lab->scheme.due && !upload->date; i++) {
+        const enum task task = task_of(&lab->scheme.items[i]);
+        if (task < TASK_COUNT && !lab->scheme.items[i].extra && record_task_done(record, task))
+            entry->passed[task] = recorded_date(record_first_done(record, task));
+    }
+}
+
+static void find_pictures(const struct entry *entry, const struct note *note) {
+    const struct handed_files *const files = &entry->student->files;
+    for (size_t i = 0; i < note->lines.count; i++) {
+        const char *line = note->lines.items[i];
+        if ((*line != '!' && *line != ' ') || !is_picture(line = skip_spaces(line)))
+            continue;
+        char *const name = picture_name(line);
+        const struct handed *const file = handed_picture(files, entry->file, name);
+        if (file)
+            files->items[file - files->items].shown = true;
+        free(name);
+    }
 }
 
 // A file that may be the note, or hold it, in a form that cannot be read; NULL without one.
@@ -143,13 +169,13 @@ static struct note find_note(const char *root, const struct graded_lab *lab, str
                                  other->name, other->fault ? other->fault : "look at it yourself")};
     if (!file)
         return (struct note){.missing = true};
-    // In a download of folders, it is the folder's name that tells two uploads apart.
-    if (rivals > 1)
+    if (rivals > 1) {
+        char *const place = handed_place(file, root);
         raise_flag(entry, FLAG_SEVERAL,
-                   format_string("of %zu files, %s%s%s was graded", rivals, base_name(file->path),
-                                 file->upload.date ? " of " : "",
-                                 file->upload.date ? format_date(file->upload.date).text : ""));
-    const struct note note = handed_note(root, file, &lab->template);
+                   format_string("of %zu files, %s was graded", rivals, place));
+        free(place);
+    }
+    const struct note note = handed_note(file, &lab->template);
     entry->file = note.fault ? NULL : file;
     return note;
 }
@@ -166,6 +192,8 @@ static struct gist assess(struct graded_lab *lab, struct task_review reviews[TAS
         raise_flag(entry, FLAG_MISSING, format_string("there is no %s.md", lab->folder.number));
     } else {
         summarise(entry, &note);
+        find_pictures(entry, &note);
+        date_work(lab, entry, &note.record);
         raise_flags(lab, entry, &note);
         shares[ITEM_PREDICTIONS] = collect_predictions(lab, &note, recorded);
         shares[ITEM_RECORD] = recorded && note.record.fields[FIELD_LATEST_RUN];
@@ -189,6 +217,42 @@ static struct gist assess(struct graded_lab *lab, struct task_review reviews[TAS
     return gist;
 }
 
+// Work for this lab that has no sure owner, and could be that student's; NULL without any.
+static const char *unmatched_work(const struct graded_lab *lab, const struct handins *students,
+                                  const struct student *student) {
+    for (size_t i = 0; i < students->strays.count; i++) {
+        const char *const name = base_name(students->strays.items[i]);
+        if (lab_in_name(name) == lab->number || (lab_in_name(name) < 0 && has_ending(name, "zip")))
+            return students->strays.items[i];
+    }
+    for (size_t i = 0; i < students->count && (student->person || student->doubt); i++) {
+        const struct student *const other = &students->items[i];
+        if (other->doubt && !lab->entries[i].flags[FLAG_MISSING] &&
+            (student->person || same(student->name, other->name)))
+            return other->label;
+    }
+    return NULL;
+}
+
+// A 0 says that nothing was handed in, which is not known while some work has no owner.
+static void wait_for_unmatched(struct graded_lab *lab, const struct handins *students) {
+    bool any = students->strays.count > 0;
+    for (size_t i = 0; i < students->count; i++)
+        any |= students->items[i].doubt != NULL;
+    for (struct entry *entry = lab->entries; any && entry < lab->entries + students->count;
+         entry++) {
+        const char *const work =
+            entry->flags[FLAG_MISSING] ? unmatched_work(lab, students, entry->student) : NULL;
+        if (work)
+            raise_flag(
+                entry, FLAG_UNMATCHED,
+                format_string("%s may be theirs, so their points wait; match it, or move it away",
+                              work));
+        for (size_t i = 0; work && i < lab->scheme.count; i++)
+            entry->found[i] = lab->scheme.items[i].extra ? 0 : NAN;
+    }
+}
+
 static void assess_lab(struct graded_lab *lab, const struct handins *students,
                        const struct reruns *reruns) {
     lab->entries = NEW(struct entry, students->count);
@@ -202,6 +266,7 @@ static void assess_lab(struct graded_lab *lab, const struct handins *students,
             lab->entries[i].typed[j] = NAN;
         gists[i] = assess(lab, reviews, i);
     }
+    wait_for_unmatched(lab, students);
     flag_copied_notes(lab, gists, students->count);
     for (enum task task = 0; task < TASK_COUNT; task++)
         review_finish(&reviews[task]);

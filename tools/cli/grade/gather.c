@@ -23,11 +23,9 @@ struct class gather_students(const char *folder, const char *roster, bool single
                  has_ending(students->strays.items[i], "zip")
                      ? "unpack a download, or move a student's zip into a folder with their name"
                      : "move it into a folder with their name");
-    for (size_t i = 0; class.roster.count > 0 && i < students->count; i++)
-        if (!students->items[i].person)
-            complain("%s matches no one row of the roster; write `%s` in that student's row, under "
-                     "a column `handle`",
-                     students->items[i].label, students->items[i].label);
+    for (size_t i = 0; i < students->count; i++)
+        if (students->items[i].doubt)
+            complain("%s", students->items[i].doubt);
     return class;
 }
 
@@ -59,4 +57,20 @@ struct labs gather_labs(const struct handins *students, const char *list, const 
              "an unpacked download from Canvas, Moodle, Blackboard or Brightspace%s",
              folder, students->count ? ". With --labs NN it lists what each handed in" : "");
     return labs;
+}
+
+void name_unused(const struct handins *students, const struct labs *labs, bool only_code) {
+    for (size_t i = 0; i < students->count; i++) {
+        const struct handed_files *const files = &students->items[i].files;
+        for (const struct handed *file = files->items; file < files->items + files->count; file++) {
+            const bool wanted =
+                !only_code || file->fault == link_leaves || has_ending(file->name, "c h zip");
+            char *const why = wanted ? handed_unused(files, file, labs) : NULL;
+            char *const place = why ? handed_place(file, students->root) : NULL;
+            if (why)
+                complain("%s is not used: %s", place, why);
+            free(place);
+            free(why);
+        }
+    }
 }
