@@ -49,7 +49,7 @@ static void replace_contents(int file, const unsigned char *bytes, size_t length
     for (ssize_t more = 1; done < length && more > 0; done += more > 0 ? (size_t)more : 0)
         more = pwrite(file, bytes + done, length - done, (off_t)done);
     if (done < length || ftruncate(file, (off_t)length) != 0)
-        lab_fail("cannot write a temporary file; make room in /tmp, or give a smaller size");
+        lab_fail("cannot write a temporary file; make room in TMPDIR, or give a smaller size");
 }
 
 // The tree's bytes are put together in `out`, which is cleared before any variant sees it.

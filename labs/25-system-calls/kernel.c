@@ -144,6 +144,9 @@ static struct lab_shape shape(double n) {
 static void start(struct lab_request *request) {
     if (lab_flag("--sweep") && !request->n_given)
         request->n = LARGEST_BLOCK / RECORD;
+    // Its two files are copies of `a`, and of at most `out`.
+    const struct lab_shape bytes = shape((double)request->n);
+    lab_limit_file(bytes.a + bytes.out - LARGEST_BLOCK, "give a smaller size");
 }
 
 static const struct lab_hooks hooks = {.start = start};

@@ -61,8 +61,6 @@ static size_t padding(void) {
     return bytes;
 }
 
-void lab_limit_file(double bytes, const char *remedy);
-
 static void start(struct lab_request *request) {
     const size_t number = request->seed % VERSIONS;
     const size_t line = lab_cache(1).line ? lab_cache(1).line : 64;

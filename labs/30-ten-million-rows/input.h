@@ -19,8 +19,6 @@ uint64_t summary_digest(const struct summary *summary);
 // As {name=least/mean/greatest, ...}. It sorts the stations.
 void print_summary(struct summary *summary);
 
-void lab_limit_file(double bytes, const char *remedy);
-
 extern const struct lab_hooks rows_hooks;
 // The digest of the right answer for the rows that the hooks made last.
 uint64_t rows_expect(const struct lab_data *data);

@@ -13,6 +13,7 @@
 
 #include "common/files.h"
 #include "common/process.h"
+#include "common/temporary.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -176,9 +177,7 @@ char *course_listing(const struct lab_folder *lab, enum isa isa, bool prefer_shi
 // Adds --report to the command, runs it and frees it. The report goes to a file with no name, which
 // nothing can leave behind.
 static struct lab_run run_for_report(struct strings *command) {
-    FILE *const file = tmpfile();
-    if (!file)
-        fail(STATUS_FAILED, "cannot make a temporary file; is /tmp full?");
+    FILE *const file = temporary_file();
     strings_add(command, "--report");
     strings_keep(command, format_string("/dev/fd/%d", fileno(file)));
     strings_keep(command, NULL);

@@ -300,6 +300,8 @@ __attribute__((format(printf, 1, 2))) _Noreturn void lab_fail(const char *format
 // The descriptor of a new, empty file, open to read and write. It has no name, so it vanishes
 // however the program ends.
 int lab_temporary_file(void);
+// Call it before writing so many bytes to such files. Past the limit it exits with 2 and `remedy`.
+void lab_limit_file(double bytes, const char *remedy);
 
 // A ring of pointers. Each load's address is the last load's value, so no two loads overlap.
 struct lab_link {

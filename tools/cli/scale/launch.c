@@ -1,6 +1,7 @@
 #include "cli/scale/launch.h"
 
 #include "common/cores.h"
+#include "common/temporary.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -185,9 +186,9 @@ static bool await(struct running_job *job, double seconds) {
 }
 
 static FILE *shared_file(void) {
-    FILE *const file = tmpfile();
-    if (!file || fcntl(fileno(file), F_SETFL, O_APPEND) != 0)
-        fail(STATUS_FAILED, "cannot write a temporary file: %s; make room in /tmp",
+    FILE *const file = temporary_file();
+    if (fcntl(fileno(file), F_SETFL, O_APPEND) != 0)
+        fail(STATUS_FAILED, "cannot append to a temporary file: %s; set TMPDIR to another folder",
              strerror(errno));
     return file;
 }

@@ -12,6 +12,7 @@
 #include "common/files.h"
 #include "common/number.h"
 #include "common/process.h"
+#include "common/temporary.h"
 #include "harness/data/workload.h"
 #include "harness/report/progress.h"
 #include "harness/run/relaunch.h"
@@ -97,10 +98,7 @@ static char *choose_binary(const char *own, enum purpose purpose) {
 // The dumps go to a file without a name, which nothing can leave behind.
 static char *run_valgrind(const struct job *job, const struct geometry *geometry,
                           enum purpose purpose, struct dump *dumps, size_t count) {
-    FILE *const file = tmpfile();
-    if (!file)
-        return format_string("cannot write a temporary file: %s; make room in /tmp",
-                             strerror(errno));
+    FILE *const file = temporary_file();
     struct strings copy =
         relaunch_command(&(struct orders){purpose, (size_t)geometry->l1.bytes, fileno(file)}, job);
     struct strings command = valgrind_command(geometry, job->n, purpose, file);

@@ -7,8 +7,6 @@
 #include <string.h>
 #include <unistd.h>
 
-void lab_limit_file(double bytes, const char *remedy);
-
 int lab_temporary_file(void) {
     FILE *const file = temporary_file();
     const int descriptor = dup(fileno(file));
