@@ -99,6 +99,17 @@ setup() {
     has "$(grep '^- Exercise:' notes/03.md)" ": done" "the run was disturbed"
 }
 
+@test "an answer with two chains is not yet done, even if a sibling was thought to be a little busy" {
+    replay ''
+    finished_note
+    for run in yours=2 'disturbed=1.1 yours=2'; do
+        replay "$run"
+        run -1 tools/lab check 03
+        has "$output" "exercise not yet"
+        lacks "$output" "too noisy"
+    done
+}
+
 @test "a run that had to leave out yours is made again, before a slow exercise is let pass" {
     replay ''
     finished_note

@@ -24,7 +24,7 @@ setup() {
         "no-expect:gives second no expect" "no-parameter:first takes a parameter, but has none" \
         "bad-preset:presets --gap to 9" "backwards:sweeps from 32 to 24" "bad-sweep:sweeps --gap from 1" \
         "bad-price:cannot price a miss" "taken-flag:--csv is taken" "bad-flag:start its name with --" \
-        "no-elements:gives no elements" "bad-luck:gives second a predictor_luck of 50"; do
+        "no-elements:gives no elements"; do
         CASE=${flaw%%:*} refuses 1 "${flaw#*:}" bin/60
     done
 }
@@ -33,12 +33,6 @@ setup() {
     run -0 --separate-stderr bin/60
     lacks "$output" null
     has "$output" first second
-}
-
-@test "a variant's predictor_luck widens its interval, and a note says why" {
-    CASE=lucky run -0 --separate-stderr bin/60 --csv
-    is "$(awk -F, '$2 == "second" && $5 == "ns" { print ($7 * 1.5 < $6 && $6 * 1.5 < $8) }' <<<"$output")" 1
-    [[ $stderr == *disturbed:* ]] || has "$stderr" "second, so go by the intervals" "one of several speeds"
 }
 
 @test "a reset runs before every call, and is not counted" {

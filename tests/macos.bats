@@ -34,8 +34,8 @@ with_instruments() {
     on_a_mac
     PATH=$(path_without 'valgrind*') run -0 tools/lab doctor
     has "$output" "Apple M1" "untried on a real Mac" "asks for a performance core" \
-        "4 Performance: L1 128 KiB, L2 12 MiB; lines of 128 bytes" \
-        "4 Efficiency: L1 64 KiB, L2 4 MiB; lines of 128 bytes" "lack Instruments" "docs/macos.md"
+        "4 Performance: L1 128 KiB, L2 12 MiB; lines of 64 bytes" \
+        "4 Efficiency: L1 64 KiB, L2 4 MiB; lines of 64 bytes" "lack Instruments" "docs/macos.md"
     for linux in sysfs "lack perf" taskset sudo; do lacks "$output" "$linux"; done
     fits_80_columns "$output"
     with_instruments

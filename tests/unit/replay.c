@@ -1,9 +1,12 @@
 // replay CSV WORDS REPORT: stands in for a lab's binary, and writes the report of a recorded run.
 // WORDS change it: `yours=1.1` sets a variant's cycles to within 1%, `no=split` leaves a variant
 // out, `disturbed`, `wrong` and `per-student` set what they name, and `say=TEXT` only prints a
-// message.
+// message. In a disturbed run each interval reaches down to half, unless the word is `disturbed=1.1`
+// or the like.
 #include "check.h"
 #include "common/run_report.h"
+
+static double slowdown = 1;
 
 static void change(struct run_report *report, char *word) {
     char *const equals = strchr(word, '=');
@@ -11,6 +14,8 @@ static void change(struct run_report *report, char *word) {
     if (equals)
         *equals = '\0';
     report->disturbances |= same(word, "disturbed") ? 1U << DISTURBED_SIBLING : 0;
+    if (same(word, "disturbed"))
+        slowdown = *value ? strtod(value, NULL) : 2;
     report->lab.per_student |= same(word, "per-student");
     if (same(word, "say"))
         fprintf(stderr, "%s\n", value);
@@ -44,6 +49,8 @@ int main(int count, char **arguments) {
     struct strings words = split_words(arguments[2]);
     for (size_t i = 0; i < words.count; i++)
         change(&report, words.items[i]);
+    for (size_t i = 0; i < report.results.count; i++)
+        report.results.items[i].figure.low /= slowdown;
     char *const text = run_report_text(&report);
     FILE *const file = fopen(arguments[3], "w");
     CHECK(file && fputs(text, file) >= 0 && fclose(file) == 0);

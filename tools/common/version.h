@@ -2,6 +2,6 @@
 #ifndef VERSION_H
 #define VERSION_H
 
-#define COURSE_VERSION "cpu-labs 1.1.0"
+#define COURSE_VERSION "cpu-labs 1.2.0"
 
 #endif

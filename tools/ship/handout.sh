@@ -37,7 +37,7 @@ choose_files() {
     recorded | sort -u >"$work/recorded"
     grep -qx tools/lab "$work/recorded" || cp "$work/found" "$work/recorded"
     {
-        files "${common[@]}" docs/{students,formats,published}.md
+        files "${common[@]}" docs/{students,formats,published,changelog}.md
         comm -12 "$work/recorded" "$work/found" | grep -E "$sources"
         grep -E "$names" "$work/found"
         for folder in "${folders[@]}"; do lab_files "$folder"; done

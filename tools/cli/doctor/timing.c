@@ -84,8 +84,8 @@ void check_noise(void) {
         report(FINDING_NOTE, "SMT", "two CPUs share each core; keep the machine idle during a run");
     else if (machine_is_virtual())
         report(FINDING_NOTE, "neighbours",
-               "other guests may share this core; a run waits up to 2 s for them, and says when "
-               "that was not enough");
+               "other guests may share this core; a run adds rounds for up to 2 s, and says when "
+               "too few were quiet");
     char *const governor = system_text("/sys/devices/system/cpu/cpu%d/cpufreq/scaling_governor",
                                        machine_current_cpu());
     if (*governor && !same(governor, "performance")) {

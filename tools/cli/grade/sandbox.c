@@ -4,6 +4,7 @@
 #include "common/files.h"
 #include "common/gauge.h"
 #include "common/process.h"
+#include "common/temporary.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -78,9 +79,9 @@ static char *start_of(FILE *file) {
 
 // Killing bwrap ends every process inside, as they are in a process namespace of its own.
 static struct sandbox_run run_until(const char *const *command, size_t seconds) {
-    FILE *const out = tmpfile(), *const err = tmpfile();
+    FILE *const out = temporary_file(), *const err = temporary_file();
     fflush(NULL);
-    const pid_t parent = getpid(), child = out && err ? fork() : -1;
+    const pid_t parent = getpid(), child = fork();
     if (child < 0)
         fail(STATUS_FAILED, "cannot start the sandbox: %s; close other programs", strerror(errno));
     if (child == 0)

@@ -2,6 +2,7 @@
 #include "cli/handin/zip.h"
 
 #include "common/process.h"
+#include "common/temporary.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -12,9 +13,7 @@ static const char script[] = "ulimit -c 0 -f 1024 -t 10; exec unzip \"${@:3}\" <
 
 // Lists the members when `pattern` is NULL.
 static const char *unzip(const char *zip, const char *pattern, struct text *bytes) {
-    FILE *const output = tmpfile();
-    if (!output)
-        fail(STATUS_FAILED, "cannot write a temporary file; make room in /tmp");
+    FILE *const output = temporary_file();
     char *const number = format_string("%d", fileno(output)), block[4096];
     struct finished run =
         run_program(pattern ? (const char *[]){"bash", "-c", script, "bash", zip, number, "-P", "",

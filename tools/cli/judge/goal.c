@@ -112,7 +112,10 @@ static struct ruling judge_race(struct race race, struct observed seen) {
         // Noise slows every variant, and has not been seen to hide two thirds of a gain.
         const bool far_short =
             from - yours < (from - limit) / 3 || yours > NOISE_NEVER_SLOWS_BY * limit;
-        if (trusted || far_short)
+        // An interval allows for what a sibling may have added.
+        const bool short_throughout =
+            seen.report->disturbances == 1U << DISTURBED_SIBLING && room.high < 1;
+        if (trusted || far_short || short_throughout)
             ruling.verdict = VERDICT_CONTRADICTED;
         ruling.firm |= trusted && far_short && room.high < 1;
     }

@@ -46,19 +46,35 @@ static struct gauges read_gauges(struct surveyor *surveyor) {
 }
 
 // A sample is dropped when it is too short to time well, or the clock's rate changed during it.
-static void take_sample(struct surveyor *surveyor, struct size_samples *series,
-                        struct gauges before) {
-    apparatus_set_up(&surveyor->apparatus, series->experiment, series->x);
+// Returns what the gauges read after it.
+static struct gauges take_sample(struct surveyor *surveyor, struct size_samples *series,
+                                 double wanted_ns, struct gauges before) {
     apparatus_run(&surveyor->apparatus, 1 + series->laps / 4);
     const double start = now_ns(), operations = apparatus_run(&surveyor->apparatus, series->laps),
                  ns = now_ns() - start - surveyor->stopwatch.overhead_ns;
     const struct gauges after = read_gauges(surveyor);
-    const double wanted_ns = surveyor->stopwatch.sample_ns;
     series->laps = (size_t)ceil((double)series->laps * wanted_ns / fmax(ns, wanted_ns / 64));
-    if (ns < wanted_ns / 4 || fabs(after.cycle_ns / before.cycle_ns - 1) > MISMATCH_DOUBTFUL)
+    if (ns >= wanted_ns / 4 && fabs(after.cycle_ns / before.cycle_ns - 1) <= MISMATCH_DOUBTFUL) {
+        numbers_add(&series->cycles, ns / operations / fmin(before.cycle_ns, after.cycle_ns));
+        numbers_add(&series->gauge_cycles, fmax(before.window_cycles, after.window_cycles));
+    }
+    return after;
+}
+
+// A core may hold back a stream that fills its units: a Zen 3 starts at 3.3 instructions a cycle,
+// and reaches its 6 after some milliseconds. So a stream is warmed up and sampled as a lab's variant.
+static void take_turn(struct surveyor *surveyor, struct size_samples *series, struct gauges gauges) {
+    const double warm_up_ns = 8e6, stream_sample_ns = 100e3;
+    apparatus_set_up(&surveyor->apparatus, series->experiment, series->x);
+    if (series->experiment >= EXPERIMENT_MULTIPLY_CHAIN) {
+        take_sample(surveyor, series, surveyor->stopwatch.sample_ns, gauges);
         return;
-    numbers_add(&series->cycles, ns / operations / fmin(before.cycle_ns, after.cycle_ns));
-    numbers_add(&series->gauge_cycles, fmax(before.window_cycles, after.window_cycles));
+    }
+    for (const double end = now_ns() + warm_up_ns; now_ns() < end;)
+        apparatus_run(&surveyor->apparatus, series->laps);
+    gauges = read_gauges(surveyor);
+    for (int i = 0; i < AMPLE_SAMPLES; i++)
+        gauges = take_sample(surveyor, series, fmax(stream_sample_ns, surveyor->stopwatch.sample_ns), gauges);
 }
 
 static bool is_needed(const struct surveyor *surveyor, const struct size_samples *series) {
@@ -96,7 +112,7 @@ static double take_turns(struct surveyor *surveyor, double until_ns) {
                 ? next_that(lacks_quiet, surveyor, &surveyor->next_quiet)
                 : next_that(lacks_any, surveyor, &surveyor->next_shared);
         if (series)
-            take_sample(surveyor, series, gauges);
+            take_turn(surveyor, series, gauges);
     }
     const double busy = sibling_busy_since(ticks);
     surveyor->idle =
@@ -161,7 +177,7 @@ static struct cpu_list cpus_to_try(void) {
 
 struct curves survey_core(enum survey_scope scope, const char *bin_folder) {
     // An emulator's figures describe no CPU, and are not worth waiting for.
-    const double start = now_ns(), turn_ns = scope == SURVEY_ALL ? 40e6 : 5e6,
+    const double start = now_ns(), turn_ns = scope == SURVEY_ALL ? 40e6 : 10e6,
                  most_ns = scope == SURVEY_UNITS ? 0.25e9
                            : emulator_name()     ? 2.5e9
                                                  : 9.3e9;
@@ -175,8 +191,6 @@ struct curves survey_core(enum survey_scope scope, const char *bin_folder) {
             pin_to(cpus.items[turn % cpus.count]);
         // Every series gets enough to be read before any gets more.
         surveyor.wanted = fewest < FEWEST_SAMPLES ? FEWEST_SAMPLES : AMPLE_SAMPLES;
-        if (fewest < FEWEST_SAMPLES) // And the units and the window come first.
-            surveyor.next_quiet = 0;
         evidence |= take_turns(&surveyor, now_ns() + turn_ns) > 0.5;
         fewest = take_stock(&surveyor);
         // A third of the way through the time, enough will do.

@@ -2,7 +2,7 @@
 //
 //     run/rounds.h     starts a fresh process for each round, until the rounds agree
 //     run/crew.h       starts the threads, if a variant has any
-//     time/sampler.h   checks each variant, and takes hundreds of short samples of it
+//     time/sampler.h   checks each variant, and takes dozens of short samples of it
 //     time/round.h     finds which samples were quiet, and takes their median
 //     count/events.h   counts loads, misses and the like, where the hardware can
 //     time/estimate.h  gives costs and speedups their intervals, from the rounds' spread

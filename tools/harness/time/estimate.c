@@ -8,6 +8,9 @@
 #include <math.h>
 #include <stdlib.h>
 
+// Rounds are moments apart, and reruns are minutes apart, so reruns differ more: each end of an
+// interval is this many times as far from the value as the rounds reach.
+static const double rerun_stretch = 1.75;
 // Rounds that agree exactly are still all timed by one clock and one chain of adds. So each end of
 // an interval has this margin. In a speedup most of that error cancels.
 static const double cost_margin = 0.015, speedup_margin = 0.0075;
@@ -108,7 +111,7 @@ static struct series series_of(const struct rounds *rounds, const struct measure
             series.used++;
         }
     }
-    if (series.timed > 0 && (none || (series.used < FEWEST_ROUNDS && series.used < series.timed))) {
+    if (series.timed > 0 && (none || (series.used < FEWEST_ROUNDS && 2 * series.used <= series.timed))) {
         series.lost_cpu = lost > shared;
         series.shared_core = !series.lost_cpu;
     }
@@ -120,62 +123,56 @@ static struct series series_of(const struct rounds *rounds, const struct measure
 
 // The median and the range, less an outlier at each end for every ten numbers. Fewer than five say
 // too little of their spread, so it is stretched as Student's t would: 2 times for three. Frees them.
-static struct interval spread_of(struct numbers *numbers) {
+static struct interval range_of(struct numbers *numbers) {
     numbers_sort(numbers);
     const size_t count = numbers->count, outliers = count / 10;
-    struct interval spread = exactly(sorted_quantile(numbers, 0.5));
+    struct interval range = exactly(sorted_quantile(numbers, 0.5));
     if (count > 1) {
-        const double stretch = fmax(4 / (double)(count - 1), 1), median = spread.value;
-        spread.low = median * pow(numbers->items[outliers] / median, stretch);
-        spread.high = median * pow(numbers->items[count - 1 - outliers] / median, stretch);
+        const double stretch = fmax(4 / (double)(count - 1), 1), median = range.value;
+        range.low = median * pow(numbers->items[outliers] / median, stretch);
+        range.high = median * pow(numbers->items[count - 1 - outliers] / median, stretch);
     }
     numbers_free(numbers);
-    return spread;
+    return range;
 }
 
-static bool is_disturbed(const struct series *series) {
-    return series->lost_cpu || series->shared_core;
+// From the rounds' range, and a further factor for each end. Absent ends stay so.
+static struct interval interval_of(double value, struct interval range, double below, double above) {
+    const double low = range.low > value ? 1 : range.low / value;
+    const double high = range.high < value ? 1 : range.high / value;
+    return (struct interval){value, value * pow(low, rerun_stretch) / below,
+                             value * pow(high, rerun_stretch) * above};
 }
 
-static struct interval widened(struct interval figure, double below, double above) {
-    return (struct interval){figure.value, figure.low / below, figure.high * above};
-}
-
-// The value is of the used rounds. If those are too few, the interval is of all.
-static struct interval spread_in(const struct series *series, size_t count, bool of_cycles) {
+// For each element. The value is of the used rounds. If those are too few, the range is of all.
+static struct interval range_in(const struct series *series, const struct rounds *rounds,
+                                bool of_cycles) {
     struct numbers used = {0}, all = {0};
-    for (const struct figure *at = series->figures; at < series->figures + count; at++) {
-        const double number = of_cycles ? at->cycles : at->ns;
-        if (!isnan(number) && at->used)
-            numbers_add(&used, number);
-        if (!isnan(number) && (at->used || is_disturbed(series)))
-            numbers_add(&all, number);
+    for (const struct figure *at = series->figures; at < series->figures + rounds->count; at++) {
+        const double each = (of_cycles ? at->cycles : at->ns) / rounds->items[0].conditions.elements;
+        if (!isnan(each) && at->used)
+            numbers_add(&used, each);
+        if (!isnan(each) && (at->used || series->lost_cpu || series->shared_core))
+            numbers_add(&all, each);
     }
-    const double value = take_quantile(&used, 0.5);
-    const struct interval spread = spread_of(&all);
-    return (struct interval){value, value < spread.low ? value : spread.low,
-                             value > spread.high ? value : spread.high};
+    struct interval range = range_of(&all);
+    range.value = take_quantile(&used, 0.5);
+    return range;
 }
 
 static struct cost cost_of(const struct series *series, const struct rounds *rounds,
                            const struct measurement *found) {
-    const struct interval ns = spread_in(series, rounds->count, false);
-    const struct interval cycles = spread_in(series, rounds->count, true);
+    const struct interval ns = range_in(series, rounds, false);
+    const struct interval cycles = range_in(series, rounds, true);
     const struct interval cost = isnan(cycles.value) ? ns : cycles;
     const double margin = 1 + cost_margin + series->resolution;
     const double doubt = margin + (found->cycle_source == SOURCE_COUNTER ? 0 : found->mismatch);
-    const double elements = rounds->items[0].conditions.elements;
-    struct cost result = {.rounds = series->used,
-                          .ns = widened(ns, margin * series->slowdown, margin),
-                          .cycles = widened(cycles, doubt * series->slowdown, doubt),
-                          .agreed = cost.high <= (agreement + series->resolution) * cost.low,
-                          .lost_cpu = series->lost_cpu,
-                          .shared_core = series->shared_core};
-    struct interval *const both[] = {&result.ns, &result.cycles};
-    for (size_t i = 0; i < COUNT_OF(both); i++)
-        *both[i] = (struct interval){both[i]->value / elements, both[i]->low / elements,
-                                     both[i]->high / elements};
-    return result;
+    return (struct cost){.rounds = series->used,
+                         .ns = interval_of(ns.value, ns, margin * series->slowdown, margin),
+                         .cycles = interval_of(cycles.value, cycles, doubt * series->slowdown, doubt),
+                         .agreed = cost.high <= (agreement + series->resolution) * cost.low,
+                         .lost_cpu = series->lost_cpu,
+                         .shared_core = series->shared_core};
 }
 
 static struct interval speedup_of(const struct series *a, const struct series *b, size_t count,
@@ -189,10 +186,8 @@ static struct interval speedup_of(const struct series *a, const struct series *b
         numbers_free(&ratios);
         return (struct interval){value, cost_a.low / cost_b.high, cost_a.high / cost_b.low};
     }
-    const struct interval paired = spread_of(&ratios);
     const double margin = 1 + speedup_margin + a->resolution + b->resolution;
-    return widened((struct interval){value, fmin(paired.low, value), fmax(paired.high, value)},
-                   margin * a->slowdown, margin * b->slowdown);
+    return interval_of(value, range_of(&ratios), margin * a->slowdown, margin * b->slowdown);
 }
 
 // One table has one source of cycles, so the counter must have seen most rounds of each variant.

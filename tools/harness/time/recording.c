@@ -14,10 +14,8 @@ void recording_write(const struct recording *recording, FILE *file) {
     const struct samples *const samples = &recording->samples;
     for (size_t at = 0, next = 0; at < readings->count; at++) {
         const struct gauge_reading *const reading = &readings->items[at];
-        fprintf(file, "R %.0f %.4g", reading->at_ns - readings->items[0].at_ns, reading->window_ns);
-        if (!isnan(reading->add_ns))
-            fprintf(file, " %.5g %.5g", reading->add_ns, reading->multiply_ns);
-        fputc('\n', file);
+        fprintf(file, "R %.0f %.4g %.5g %.5g\n", reading->at_ns - readings->items[0].at_ns,
+                reading->window_ns, reading->add_ns, reading->multiply_ns);
         for (; next < samples->count && samples->items[next].reading == at; next++) {
             const struct sample *const sample = &samples->items[next];
             fprintf(file, "S %zu %.5g", sample->variant, sample->ns);

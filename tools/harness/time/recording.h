@@ -18,8 +18,7 @@
 // Each gauge's time for one operation.
 struct gauge_reading {
     double at_ns; // When it began, by now_ns().
-    double window_ns;
-    double add_ns, multiply_ns; // Timed in the first reading and every 0.1 ms, else NAN.
+    double window_ns, add_ns, multiply_ns;
 };
 
 struct sample {

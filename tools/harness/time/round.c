@@ -19,31 +19,22 @@ enum { ENOUGH_QUIET = 3 };
 static struct calibration compare_chains(const struct gauge_readings *readings) {
     struct numbers adds = {0}, multiplies = {0};
     for (size_t i = 0; i < readings->count; i++) {
-        if (!isnan(readings->items[i].add_ns)) {
-            numbers_add(&adds, readings->items[i].add_ns);
-            numbers_add(&multiplies, readings->items[i].multiply_ns);
-        }
+        numbers_add(&adds, readings->items[i].add_ns);
+        numbers_add(&multiplies, readings->items[i].multiply_ns);
     }
     return cross_check(take_quantile(&adds, 0.02), take_quantile(&multiplies, 0.02));
 }
 
-static double cycle_of(const struct gauge_reading *reading, double multiply_cycles) {
-    return fmin(reading->add_ns, reading->multiply_ns / multiply_cycles);
-}
-
-// The cycle that the nearest calibrating reading on one side of `at` timed, or NAN if that was over
-// a millisecond away. `step` is 1 or -1.
-static double cycle_beside(const struct gauge_readings *readings, size_t at, int step,
-                           double multiply_cycles) {
-    const struct gauge_reading *const all = readings->items;
-    // Going back from the first reading wraps round to past the last.
-    for (size_t i = at + (size_t)step; i < readings->count; i += (size_t)step) {
-        if (fabs(all[i].at_ns - all[at].at_ns) > clock_steady_ns)
-            break;
-        if (!isnan(all[i].add_ns))
-            return cycle_of(&all[i], multiply_cycles);
+// The shortest cycle that either chain timed, in this reading or the one on each side of it. One
+// timing alone, which an interrupt slowed by 20%, would make a sample seem 20% faster than it was.
+static double cycle_at(const struct gauge_readings *readings, size_t at, double multiply_cycles) {
+    double cycle_ns = INFINITY;
+    for (size_t i = at > 0 ? at - 1 : 0; i <= at + 1 && i < readings->count; i++) {
+        const struct gauge_reading *const reading = &readings->items[i];
+        if (fabs(reading->at_ns - readings->items[at].at_ns) <= clock_steady_ns)
+            cycle_ns = fmin(cycle_ns, fmin(reading->add_ns, reading->multiply_ns / multiply_cycles));
     }
-    return NAN;
+    return cycle_ns;
 }
 
 // For each reading, the length of a cycle then, and the window gauge in cycles.
@@ -55,16 +46,9 @@ struct timeline {
 static struct timeline timeline_of(const struct gauge_readings *readings, double multiply_cycles) {
     const struct timeline timeline = {NEW(double, readings->count), NEW(double, readings->count),
                                       NAN};
-    double cycle_ns = NAN;
     for (size_t i = 0; i < readings->count; i++) {
-        // The shortest of three: one timing that an interrupt slowed by 20% would make the samples
-        // after it seem 20% faster than they were.
-        if (!isnan(readings->items[i].add_ns))
-            cycle_ns = fmin(cycle_of(&readings->items[i], multiply_cycles),
-                            fmin(cycle_beside(readings, i, -1, multiply_cycles),
-                                 cycle_beside(readings, i, 1, multiply_cycles)));
-        timeline.cycle_ns[i] = cycle_ns;
-        timeline.windows[i] = readings->items[i].window_ns / cycle_ns;
+        timeline.cycle_ns[i] = cycle_at(readings, i, multiply_cycles);
+        timeline.windows[i] = readings->items[i].window_ns / timeline.cycle_ns[i];
     }
     return timeline;
 }

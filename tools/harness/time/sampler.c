@@ -14,45 +14,36 @@
 static const double wake_up_ns = 20e6;
 // In each round a variant is first called for so long, to fill the caches and train the branch
 // predictor, and then sampled for so long.
-static const double warm_up_ns = 2e6, sampling_ns = 6e6;
+static const double warm_up_ns = 5e6, sampling_ns = 5e6;
+// A sample is short enough to fall between two interrupts, and long beside the gauges. A Zen 3 slows
+// a dense loop by up to 40% when it alternates with a sparse one every few microseconds.
+static const double sample_ns = 100e3;
 // A call of over 40 ms is *slow*, and is made as few times as will do.
 static const double slow_call_ns = 40e6;
 // A call of over 0.2 ms is *long*: it is likely to be interrupted, and much can change during it.
 static const double long_call_ns = 200e3;
-// The clock's speed can change every few milliseconds, so the cycle is timed again after 0.1 ms.
-static const double calibration_period_ns = 100e3;
 
 struct sampler {
     const struct job *job;
     const struct lab_data *data;
     struct stopwatch stopwatch;
     struct gauge_lengths lengths;
-    double calibrated_at_ns;
     struct counter counter;
     double counter_overhead; // The cycles that reading the counter twice counts.
     struct recording recording;
 };
 
-// Adds the readings for one side of a call that takes `call_ns`, and returns whether it timed a
-// cycle. The gauges cannot be read during a call. So on each side of a long one they are read
-// twice, and once more for each millisecond that it takes, up to 16 times.
-static bool read_gauges(struct sampler *sampler, double call_ns) {
+// Adds the readings for one side of a call that takes `call_ns`. The gauges cannot be read during a
+// call, so a long one gets a further reading for each half millisecond that it takes, up to 16.
+static void read_gauges(struct sampler *sampler, double call_ns) {
     const struct stopwatch *const stopwatch = &sampler->stopwatch;
-    const bool long_call = call_ns > long_call_ns;
-    bool calibrate = false;
-    for (int left = long_call ? (int)fmin(2 + call_ns / 1e6, 16) : 1; left > 0; left--) {
-        struct gauge_reading reading = {now_ns(), NAN, NAN, NAN};
-        calibrate = long_call || reading.at_ns - sampler->calibrated_at_ns > calibration_period_ns;
-        if (calibrate) {
-            reading.add_ns = gauge_time(stopwatch, GAUGE_ADDS, sampler->lengths.adds);
-            reading.multiply_ns =
-                gauge_time(stopwatch, GAUGE_MULTIPLIES, sampler->lengths.multiplies);
-            sampler->calibrated_at_ns = now_ns();
-        }
+    for (int left = (int)fmin(1 + call_ns / 0.5e6, 16); left > 0; left--) {
+        struct gauge_reading reading = {.at_ns = now_ns()};
+        reading.add_ns = gauge_time(stopwatch, GAUGE_ADDS, sampler->lengths.adds);
+        reading.multiply_ns = gauge_time(stopwatch, GAUGE_MULTIPLIES, sampler->lengths.multiplies);
         reading.window_ns = gauge_time(stopwatch, GAUGE_WINDOW, sampler->lengths.windows);
         APPEND(struct gauge_reading, &sampler->recording.readings, reading);
     }
-    return calibrate;
 }
 
 struct span {
@@ -120,6 +111,7 @@ static void record(struct recording *recording, size_t variant, struct span span
 // Returns how many calls make a sample. A call that needs preparing is a sample by itself, since
 // the preparation must stay outside the timed span.
 static size_t warm_up(const struct sampler *sampler, size_t variant, double *call_ns) {
+    const double wanted_ns = fmax(sample_ns, sampler->stopwatch.sample_ns);
     size_t calls = 1;
     const double end = now_ns() + warm_up_ns;
     for (bool again = *call_ns < warm_up_ns || lab.own_code; again; again = now_ns() < end) {
@@ -128,9 +120,9 @@ static size_t warm_up(const struct sampler *sampler, size_t variant, double *cal
         const struct span span = time_variant(sampler, variant, calls);
         calls_end(variant, sampler->data, span.result);
         // A clock that is too coarse to see the calls reads 0, and they are then doubled.
-        *call_ns = span.ns > 0 ? span.ns : sampler->stopwatch.sample_ns / (double)(2 * calls);
+        *call_ns = span.ns > 0 ? span.ns : wanted_ns / (double)(2 * calls);
         if (!needs_preparing(variant))
-            calls = (size_t)fmin(ceil(sampler->stopwatch.sample_ns / *call_ns), 1e6);
+            calls = (size_t)fmin(ceil(wanted_ns / *call_ns), 1e6);
     }
     return calls;
 }
@@ -163,16 +155,13 @@ static void sample_variant(struct sampler *sampler, size_t variant, struct round
         recording->conditions.rounding_ns[variant] = sampler->stopwatch.tick_ns;
     read_gauges(sampler, call_ns);
     const double end = now_ns() + sampling_ns;
-    // Asking the system for its counts takes microseconds, so it is done only now and then.
-    bool watch = true;
     do {
         if (needs_preparing(variant))
             prepare_call(variant, sampler->data);
-        span = watch ? time_watched(sampler, variant, calls, counts)
-                     : time_variant(sampler, variant, calls);
+        span = time_watched(sampler, variant, calls, counts);
         calls_end(variant, sampler->data, span.result);
         record(recording, variant, span);
-        watch = read_gauges(sampler, call_ns);
+        read_gauges(sampler, call_ns);
     } while (now_ns() < end);
 }
 
@@ -180,7 +169,7 @@ struct recording sample_variants(const struct job *job, const struct lab_data *d
                                  struct round_report *report) {
     for (const double end = now_ns() + (job->round == 0 ? wake_up_ns : 0); now_ns() < end;)
         gauge_run(GAUGE_ADDS, GAUGE_BLOCK);
-    struct sampler sampler = {job, data, stopwatch_survey(), .calibrated_at_ns = -INFINITY};
+    struct sampler sampler = {job, data, .stopwatch = stopwatch_survey()};
     sampler.lengths = gauge_lengths(&sampler.stopwatch);
     struct conditions *const conditions = &sampler.recording.conditions;
     conditions->elements = workload_elements(data->n);

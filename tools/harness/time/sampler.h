@@ -1,7 +1,7 @@
 // Takes one round's samples: times each variant again and again, and writes down what it saw.
 //
 // One long timing would add up everything that happened meanwhile: interrupts, changes of the
-// clock, other programs. So the sampler takes hundreds of short ones, of about 8 microseconds or
+// clock, other programs. So the sampler takes dozens of short ones, of 0.1 ms or
 // of one call if that is longer, and reads the gauges between them. Most are then clean, and the
 // gauges tell which. The sampler concludes nothing: round.h does that.
 #ifndef SAMPLER_H
