@@ -17,33 +17,36 @@ fact() { awk -F, -v f="$1" -v c="${2:-2}" '$1 == f { print $c }' <<<"$output"; }
     unit probe
 }
 
-@test "the probe measures, keeps its facts for this machine only, and marks a disturbed run" {
+@test "the probe measures, keeps its facts for this machine only, and tries again after a shared reading" {
     run -0 --separate-stderr "$lab" probe --csv
     is "${lines[0]}" fact,value,low,high,source
     has "$stderr" "measuring this core"
     is "$(fact page_bytes) $(fact page_bytes 5)" "$(getconf PAGESIZE) system"
     is "$(awk -F, 'NR > 1 && !($3 > 0 && $3 <= $2 && $2 <= $4)' <<<"$output")" ""
-    [[ $(fact multiply_latency) == [1-6].* ]]
+    for name in width adds_per_cycle multiplies_per_cycle multiply_latency loads_per_cycle l1_latency; do
+        [[ $(fact $name 5) =~ ^(calibrated|shared)$ ]]
+    done
     kept=$(echo "$LAB_ROOT"/bin/.facts-*.csv)
     is "$(cat "$kept")" "$output"
-    [ -n "$(fact width)" ] || [ -e "$kept.disturbed" ]
 
-    rm -f "$kept.disturbed"
     printf 'fact,value\nwindow,777\n' >"$kept"
     run -0 --separate-stderr "$lab" probe
     has "$output" "window 777"
     has "$stderr" "kept from an earlier probe" "left out: width"
     fits_80_columns "$output$stderr"
 
-    # Each of these must measure again, which we need not wait for.
-    touch "$kept.disturbed"
-    run timeout 0.5 "$lab" probe
-    has "$output" "measuring this core"
-    rm "$kept.disturbed"
-    run timeout 0.5 "$lab" probe --again
+    # No real core has this width, so a new reading is worse. It does replace a shared one.
+    rm -f "$LAB_ROOT"/bin/.facts-*.idle
+    printf 'fact,value,low,high,source\nwidth,99,98,100,calibrated\nl1_latency,77,1,99,shared\n' >"$kept"
+    run -0 --separate-stderr "$lab" probe --csv
+    has "$stderr" "measuring this core"
+    is "$(fact width)" 99
+    [ "$(fact l1_latency)" != 77 ]
+    printf 'fact,value\nwindow,777\n' >"$kept"
+    run -0 "$lab" probe --again
     has "$output" "measuring this core"
     system_file /proc/cpuinfo 'processor\t: 0\nmodel name\t: Another CPU'
-    run timeout 0.5 "$lab" probe
+    run -0 "$lab" probe
     has "$output" "measuring this core"
 }
 
@@ -76,5 +79,5 @@ END
     cd "$LAB_ROOT"
     run -0 --separate-stderr qemu-aarch64 ./probe --csv
     has "$stderr" "under QEMU, so the figures are emulated"
-    is "$(awk -F, 'NR > 1 && $1 != "page_bytes" && $5 != "emulated"' <<<"$output")" ""
+    is "$(awk -F, 'NR > 1 && $5 != "system" && $5 != "emulated"' <<<"$output")" ""
 }

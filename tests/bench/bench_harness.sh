@@ -26,9 +26,8 @@ target "chain1's median half-width in cycles, %" \
     "$(each_run "chain1 cycles" "50 * (high - low) / value" "$work"/alone.* | quantile 0.5)" 0 2
 figure "median run, with pin.sh, s" "$(cat "$work"/alone-seconds.* | quantile 0.5)"
 target "slowest run, s" "$(cat "$work"/alone-seconds.* | quantile 1)" 0 5
-# A run that met a neighbour waits for it, and may then be undisturbed. One that may not wait cannot.
 LAB_PATIENCE=0 collect hasty
-target "slowest run that does not wait, s" "$(cat "$work"/hasty-seconds.* | quantile 1)" 0 1
+target "slowest run that adds no round, s" "$(cat "$work"/hasty-seconds.* | quantile 1)" 0 1
 fresh_copy
 target "make lab03 from clean, s" "$(seconds make -C "$work/copy" lab03)" 0 5
 

@@ -48,6 +48,7 @@ if c++ -O2 -Itools/harness -DELEMENTS="$size" tests/bench/peer/google.cc bin/03.
     truth=$(LAB_PATIENCE=20 true_ratio)
     echo "chain1 over chain4, which is $truth on this core; $runs runs of each in turn"
     compare
+    target "the same, against a fixed limit" "$(quantile 0.5 <"$work/ours.s")" 0 0.25
     echo "the same beside a busy process on the same CPU"
     start_neighbour "$cpu"
     compare

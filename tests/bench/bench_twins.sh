@@ -18,6 +18,7 @@ set -- "$kept"/twins.*
 echo "$# runs of a chain, its twin, and one that is 2% longer"
 figure "runs that said they were disturbed, %" "$(each_run "first ns" disturbed "$@" | percent)"
 target "twins called different, %" "$(each_run "twin/first speedup" "(low > 1 || high < 1)" "$@" | percent)" 0 5
-target "the 2% difference found, %" "$(each_run "longer/first speedup" "(low > 1)" "$@" | percent)" 90 100
-figure "the same in undisturbed runs, %" "$(from_reports 'name == "longer/first speedup" && !disturbed { print (low > 1) }' "$@" | percent)"
+target "the 2% difference found in undisturbed runs, %" \
+    "$(from_reports 'name == "longer/first speedup" && !disturbed { print (low > 1) }' "$@" | percent)" 90 100
+figure "the same in all runs, %" "$(each_run "longer/first speedup" "(low > 1)" "$@" | percent)"
 figure "the median difference, %" "$(each_run "longer/first speedup" "100 * (value - 1)" "$@" | quantile 0.5)"

@@ -92,16 +92,14 @@ target() {
     printf '  %-54s %9s  %-6s (%s to %s)\n' "$1" "$2" $verdict "$3" "$4"
 }
 
-# Keeps the core's facts, and copies them to $work/facts. A probe beside a busy sibling leaves the
-# rates out, and a claim that needs one would then pass as not measurable.
+# Keeps the core's facts, and copies them to $work/facts. A fact that was timed beside a busy sibling
+# has a wide interval, and a claim that needs it would be inconclusive.
 probe_until_quiet() {
-    local again=''
     for _ in 1 2 3 4 5; do
-        tools/lab probe --csv $again >"$work/facts" 2>/dev/null
-        ! grep -q '^multiplies_per_cycle,' "$work/facts" || break
-        again=--again
+        tools/lab probe --csv >"$work/facts" 2>/dev/null
+        grep -q ',shared$' "$work/facts" || break
     done
-    target "the probe found the core's rates" "$(grep -c '^multiplies_per_cycle,' "$work/facts")" 1 1
+    target "facts that the probe could time only on a shared core" "$(grep -c ',shared$' "$work/facts")" 0 0
 }
 
 # Copies the checkout, without what is built, to $work/copy.

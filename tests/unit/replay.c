@@ -1,8 +1,8 @@
 // replay CSV WORDS REPORT: stands in for a lab's binary, and writes the report of a recorded run.
 // WORDS change it: `yours=1.1` sets a variant's cycles to within 1%, `no=split` leaves a variant
 // out, `disturbed`, `wrong` and `per-student` set what they name, and `say=TEXT` only prints a
-// message. In a disturbed run each interval reaches down to half, unless the word is `disturbed=1.1`
-// or the like.
+// message. In a disturbed run each interval reaches down to half, unless the word is
+// `disturbed=1.1` or the like.
 #include "check.h"
 #include "common/run_report.h"
 

@@ -1,4 +1,4 @@
-// Reads a recording as LAB_SAMPLES=FILE writes it.
+// Reads the rounds of a run as LAB_SAMPLES=FILE writes them.
 #ifndef REPLAY_H
 #define REPLAY_H
 
@@ -11,26 +11,33 @@ static inline double next_field(char **at) {
     return **at == ' ' ? strtod(*at, at) : NAN;
 }
 
-static inline struct recording recording_from(char *text) {
-    struct recording recording = {.elements = number_after(text, "elements"),
-                                  .empty_call_ns = number_after(text, "empty_call_ns"),
-                                  .counter = COUNTER_ABSENT,
-                                  .may_have_sibling = number_after(text, "may_have_sibling") > 0,
-                                  .uses_memory = number_after(text, "uses_memory") > 0,
-                                  .threaded = number_after(text, "threaded") > 0};
-    for (char *at = strchr(text, '\n') + 1; *at; at++) {
+// Reads one round, and moves `*text` on to the next.
+static inline struct recording next_recording(char **text) {
+    char *at = strchr(*text, '\n');
+    *at++ = '\0';
+    struct recording recording = {
+        .conditions = {.elements = number_after(*text, "elements"),
+                       .empty_call_ns = number_after(*text, "empty_call_ns"),
+                       .cpu_share = number_after(*text, "cpu_share"),
+                       .sibling_busy = number_after(*text, "sibling_busy"),
+                       .guest = number_after(*text, "guest") > 0,
+                       .counter = COUNTER_ABSENT}};
+    for (; *at == 'R' || *at == 'S'; at++) {
         const char kind = *at++;
-        double fields[5];
+        double fields[4];
         for (size_t i = 0; i < COUNT_OF(fields); i++)
             fields[i] = next_field(&at);
-        if (kind == 'R')
+        if (kind == 'R') {
+            CHECK(fields[1] > 0 && fields[2] > 0 && fields[3] > 0); // No gauge may be missing.
             APPEND(struct gauge_reading, &recording.readings,
-                   (struct gauge_reading){fields[0], fields[1], fields[2], fields[3], fields[4]});
-        else
+                   (struct gauge_reading){fields[0], fields[1], fields[2], fields[3]});
+        } else {
             APPEND(struct sample, &recording.samples,
                    (struct sample){(size_t)fields[0], recording.readings.count - 1, fields[1],
                                    fields[2]});
+        }
     }
+    *text = at;
     return recording;
 }
 

@@ -64,7 +64,7 @@ const char *source_name(enum source source) {
         [SOURCE_COUNTER] = "counter",       [SOURCE_CLOCK] = "clock",
         [SOURCE_CALIBRATED] = "calibrated", [SOURCE_SIMULATED] = "simulated",
         [SOURCE_MODEL] = "model",           [SOURCE_EMULATED] = "emulated",
-        [SOURCE_SYSTEM] = "system", [SOURCE_SHARED] = "shared",
+        [SOURCE_SYSTEM] = "system",         [SOURCE_SHARED] = "shared",
     };
     return names[source];
 }

@@ -50,10 +50,10 @@ struct lab_description {
 };
 
 enum disturbance {
-    DISTURBED_LOST_CPU,    // Another process ran on the CPU.
-    DISTURBED_MIGRATED,    // The run moved between CPUs.
-    DISTURBED_SIBLING,     // The core's other hardware thread was busy.
-    DISTURBED_CALIBRATION  // The two ways of timing a cycle disagree.
+    DISTURBED_LOST_CPU,   // Another process ran on the CPU.
+    DISTURBED_MIGRATED,   // The run moved between CPUs.
+    DISTURBED_SIBLING,    // The core's other hardware thread was busy.
+    DISTURBED_CALIBRATION // The two ways of timing a cycle disagree.
 };
 
 enum fault_kind {

@@ -101,7 +101,8 @@ void idle_level_keep(const char *bin_folder, double level) {
     char *const path = level_path(bin_folder), *const facts = facts_path(bin_folder);
     char *const text = format_string("%.4f\n", level);
     const char *why;
-    // What passed for idle until now was a steady sibling, so facts that were probed then are wrong.
+    // What passed for idle until now was a steady sibling, so facts that were probed then are
+    // wrong.
     if (replace_file(path, text, strlen(text), &why) && kept > level * tolerance)
         unlink(facts);
     free(text);

@@ -58,7 +58,7 @@ static bool act(const struct options *options) {
 int main(int count, char **arguments) {
     (void)count;
     set_program_name(lab.own_code ? "measure" : lab_name); // The start of every message.
-    arguments = remember_command(arguments); // run/relaunch.c
+    arguments = remember_command(arguments);               // run/relaunch.c
     plug_in_kits(); // kit/kits.c: the extras that this lab asks for, such as ranks
     if (is_relaunch(arguments))
         obey_relaunch(arguments); // run/relaunched.c: we are valgrind's copy. It does not return.

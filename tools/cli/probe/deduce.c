@@ -137,7 +137,8 @@ static struct interval l1_bytes(const struct curves *curves) {
     return isnan(by_sets.value) ? capacity_of(curves, EXPERIMENT_BYTES) : by_sets;
 }
 
-// Misses of the TLB can add half to a level's latency, so it takes more to show misses of the level.
+// Misses of the TLB can add half to a level's latency, so it takes more to show misses of the
+// level.
 static size_t last_within(const struct curve *curve, struct interval latency) {
     return last_below(curve, 1.75 * latency.value);
 }
@@ -211,13 +212,14 @@ static const struct {
 
 // Of the ring that grows, each fact needs only the sizes up to its own.
 static bool rests_on_shared(const struct curves *curves, enum fact fact) {
-    const double reach = fact == FACT_L1_LATENCY ? 0
+    const double reach = fact == FACT_L1_LATENCY                   ? 0
                          : origins[fact].first == EXPERIMENT_BYTES ? last_useful_bytes(curves) / 2
                                                                    : INFINITY;
     bool shared = false;
     for (enum experiment one = origins[fact].first; one <= origins[fact].last; one++)
         for (size_t i = 0; i < curves->of[one].count; i++)
-            shared |= curves->of[one].items[i].shared && (i == 0 || curves->of[one].items[i].x <= reach);
+            shared |=
+                curves->of[one].items[i].shared && (i == 0 || curves->of[one].items[i].x <= reach);
     return shared;
 }
 
@@ -261,15 +263,20 @@ struct facts deduce_facts(const struct curves *curves) {
 
 static int rank_of(const struct facts *facts, enum fact fact) {
     const enum source source = facts->source[fact];
-    return isnan(facts->of[fact].value) ? 0 : source == SOURCE_SHARED ? 1 : source == SOURCE_SYSTEM ? 2 : 3;
+    return isnan(facts->of[fact].value) ? 0
+           : source == SOURCE_SHARED    ? 1
+           : source == SOURCE_SYSTEM    ? 2
+                                        : 3;
 }
 
 struct facts better_facts(const struct facts *older, const struct facts *newer) {
     struct facts best = *newer;
     for (enum fact fact = 0; fact < FACT_COUNT; fact++) {
         const int lead = rank_of(older, fact) - rank_of(newer, fact);
-        // No disturbance makes a core faster, so of two like readings of a rate the higher is better.
-        const bool faster = origins[fact].kind == RATE && older->of[fact].low > newer->of[fact].value;
+        // No disturbance makes a core faster, so of two like readings of a rate the higher is
+        // better.
+        const bool faster =
+            origins[fact].kind == RATE && older->of[fact].low > newer->of[fact].value;
         if (lead > 0 || (lead == 0 && faster)) {
             best.of[fact] = older->of[fact];
             best.source[fact] = older->source[fact];

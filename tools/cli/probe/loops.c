@@ -85,10 +85,7 @@ void run_branches(bool random, size_t laps) {
 // address in a small ring, and Apple's cores from the M2 on would predict that.
 const struct link *run_chase(const struct link *from, size_t laps) {
     laps *= CHASE_LOADS;
-    __asm__ volatile(LOOP(STEP("at"))
-                     : [laps] "+r"(laps), [at] "+r"(from)
-                     :
-                     : "cc", "memory");
+    __asm__ volatile(LOOP(STEP("at")) : [laps] "+r"(laps), [at] "+r"(from) : : "cc", "memory");
     return from;
 }
 

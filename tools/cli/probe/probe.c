@@ -80,7 +80,8 @@ struct facts kept_facts(void) {
 
 // Adds what is better in the kept facts to these, and keeps the result.
 static struct facts keep(struct facts facts) {
-    char *const bin = bin_folder(), *const path = facts_path(bin), *const old = read_text(path, NULL);
+    char *const bin = bin_folder(), *const path = facts_path(bin),
+                *const old = read_text(path, NULL);
     struct facts older;
     char *const fault = old ? facts_read_csv(old, &older) : NULL;
     if (old && !fault)

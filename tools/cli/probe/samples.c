@@ -47,8 +47,9 @@ struct curves curves_of(const struct all_series *all, double idle) {
         const struct curve_point point = point_of(at, idle);
         APPEND(struct curve_point, &curves.of[at->experiment], point);
         if (point.shared)
-            numbers_add(&slowdowns,
-                        most_slowdown(quantile(at->gauge_cycles.items, at->cycles.count, 0.5), idle));
+            numbers_add(
+                &slowdowns,
+                most_slowdown(quantile(at->gauge_cycles.items, at->cycles.count, 0.5), idle));
     }
     curves.slowdown = fmax(take_quantile(&slowdowns, 0.5), 1);
     return curves;

@@ -62,8 +62,10 @@ static struct gauges take_sample(struct surveyor *surveyor, struct size_samples 
 }
 
 // A core may hold back a stream that fills its units: a Zen 3 starts at 3.3 instructions a cycle,
-// and reaches its 6 after some milliseconds. So a stream is warmed up and sampled as a lab's variant.
-static void take_turn(struct surveyor *surveyor, struct size_samples *series, struct gauges gauges) {
+// and reaches its 6 after some milliseconds. So a stream is warmed up and sampled as a lab's
+// variant.
+static void take_turn(struct surveyor *surveyor, struct size_samples *series,
+                      struct gauges gauges) {
     const double warm_up_ns = 8e6, stream_sample_ns = 100e3;
     apparatus_set_up(&surveyor->apparatus, series->experiment, series->x);
     if (series->experiment >= EXPERIMENT_MULTIPLY_CHAIN) {
@@ -74,7 +76,8 @@ static void take_turn(struct surveyor *surveyor, struct size_samples *series, st
         apparatus_run(&surveyor->apparatus, series->laps);
     gauges = read_gauges(surveyor);
     for (int i = 0; i < AMPLE_SAMPLES; i++)
-        gauges = take_sample(surveyor, series, fmax(stream_sample_ns, surveyor->stopwatch.sample_ns), gauges);
+        gauges = take_sample(surveyor, series,
+                             fmax(stream_sample_ns, surveyor->stopwatch.sample_ns), gauges);
 }
 
 static bool is_needed(const struct surveyor *surveyor, const struct size_samples *series) {

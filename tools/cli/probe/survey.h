@@ -9,8 +9,8 @@ enum survey_scope {
     SURVEY_ALL    // Within 9.5 s.
 };
 
-// Moves this process from CPU to CPU and leaves memory mapped, so call it in a child. It starts from
-// the idle level that is kept in `bin_folder`, and keeps a better one there.
+// Moves this process from CPU to CPU and leaves memory mapped, so call it in a child. It starts
+// from the idle level that is kept in `bin_folder`, and keeps a better one there.
 struct curves survey_core(enum survey_scope scope, const char *bin_folder);
 
 #endif

@@ -98,9 +98,8 @@ static struct interval figure_in(const struct experiment *experiment, size_t var
                                  enum metric metric) {
     const size_t baseline = variant_named(experiment->results.items[0].variant);
     if (metric == METRIC_COUNT && experiment->job.chosen[variant])
-        return variant == baseline
-                   ? exactly(1)
-                   : experiment->outcome.measurement.speedups[baseline][variant];
+        return variant == baseline ? exactly(1)
+                                   : experiment->outcome.measurement.speedups[baseline][variant];
     const struct result *const row =
         results_find(&experiment->results, lab.variants[variant].name, metric);
     return row ? row->figure : exactly(NAN);

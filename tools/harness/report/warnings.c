@@ -103,9 +103,9 @@ static void report_loose_values(const struct measurement *found) {
     }
     char *const names = strings_join(&loose, ", ");
     if (loose.count > 0)
-        print_paragraph(stderr, "note: ",
-                        "a rerun may differ by up to %.0f%% for %s, so go by the intervals.",
-                        100 * widest, names);
+        print_paragraph(
+            stderr, "note: ", "a rerun may differ by up to %.0f%% for %s, so go by the intervals.",
+            100 * widest, names);
     free(names);
     strings_free(&loose);
 }
@@ -113,7 +113,7 @@ static void report_loose_values(const struct measurement *found) {
 void report_disturbances(const struct measurement *measurement, double elements) {
     fflush(stdout);
     report_machine(measurement);
-    if (!is_disturbed(measurement) && !emulator_name())
+    if (!emulator_name())
         report_loose_values(measurement);
     double shortest_call_ns = INFINITY;
     for (size_t i = 0; i < variant_count() && !emulator_name(); i++)

@@ -31,7 +31,7 @@ struct round_report {
     struct events events[LAB_MAX_VARIANTS];
     struct system_counts system_counts[LAB_MAX_VARIANTS];
     struct check checks[LAB_MAX_VARIANTS]; // At the job's size.
-    double huge_share;                        // See workload_huge_share.
+    double huge_share;                     // See workload_huge_share.
     bool threads_share_core;
     bool fresh; // Its process was started anew, and not only forked.
 };

@@ -183,7 +183,8 @@ void check_recall(size_t variant, const struct lab_data *data, struct check know
 
 struct check check_confirm(size_t variant, const struct lab_data *data, uint64_t result) {
     const uint64_t answer = answer_of(variant, data, result);
-    // A lab whose fill calls rand() may have other input in this round, so expect has the last word.
+    // A lab whose fill calls rand() may have other input in this round, so expect has the last
+    // word.
     if (compare_answers(variant, answer, checks[variant].expected).kind != FAULT_NONE)
         check_prepare(variant, data);
     end_unless_same(variant, answer, checks[variant].expected);

@@ -83,7 +83,8 @@ static void add_counts(struct cost *cost, const struct events *events,
                        const struct system_counts *counts, double elements) {
     cost->events = *events;
     cost->events.of[METRIC_PAGE_FAULTS] = system_count_each(counts->page_faults, elements);
-    cost->events.of[METRIC_CONTEXT_SWITCHES] = system_count_each(counts->context_switches, elements);
+    cost->events.of[METRIC_CONTEXT_SWITCHES] =
+        system_count_each(counts->context_switches, elements);
     cost->events.counted[METRIC_PAGE_FAULTS] = cost->events.counted[METRIC_CONTEXT_SWITCHES] =
         counts->page_faults.calls > 0;
 }

@@ -177,7 +177,8 @@ static size_t count_variants(const struct job *job) {
 // later, in whatever next uses the heap. So a crash is the fault of the variant that was running
 // only if that one fails alone too. If not, the culprit is the one without which the crash goes
 // away. Returns LAB_MAX_VARIANTS when no variant is to blame.
-static size_t find_culprit(const struct job *job, const struct round_report *last, struct fault *fault) {
+static size_t find_culprit(const struct job *job, const struct round_report *last,
+                           struct fault *fault) {
     const size_t running = board->activity == IN_VARIANT ? board->variant : LAB_MAX_VARIANTS;
     if (fault->kind != FAULT_CRASHED || !board->variant_has_run || fault->signal == SIGKILL)
         return running;

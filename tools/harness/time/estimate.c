@@ -58,8 +58,9 @@ struct series {
     struct figure *figures;
     size_t timed, used;
     bool lost_cpu, shared_core;
-    double slowdown;   // The most that a sibling may have slowed the used rounds, as a factor.
-    double resolution; // What the clock's ticks and the cost of a call leave unknown, as a fraction.
+    double slowdown; // The most that a sibling may have slowed the used rounds, as a factor.
+    double
+        resolution; // What the clock's ticks and the cost of a call leave unknown, as a fraction.
 };
 
 static struct figure figure_of(const struct round_cost *cost, const struct measurement *found) {
@@ -111,7 +112,8 @@ static struct series series_of(const struct rounds *rounds, const struct measure
             series.used++;
         }
     }
-    if (series.timed > 0 && (none || (series.used < FEWEST_ROUNDS && 2 * series.used <= series.timed))) {
+    if (series.timed > 0 &&
+        (none || (series.used < FEWEST_ROUNDS && 2 * series.used <= series.timed))) {
         series.lost_cpu = lost > shared;
         series.shared_core = !series.lost_cpu;
     }
@@ -122,7 +124,8 @@ static struct series series_of(const struct rounds *rounds, const struct measure
 }
 
 // The median and the range, less an outlier at each end for every ten numbers. Fewer than five say
-// too little of their spread, so it is stretched as Student's t would: 2 times for three. Frees them.
+// too little of their spread, so it is stretched as Student's t would: 2 times for three. Frees
+// them.
 static struct interval range_of(struct numbers *numbers) {
     numbers_sort(numbers);
     const size_t count = numbers->count, outliers = count / 10;
@@ -137,7 +140,8 @@ static struct interval range_of(struct numbers *numbers) {
 }
 
 // From the rounds' range, and a further factor for each end. Absent ends stay so.
-static struct interval interval_of(double value, struct interval range, double below, double above) {
+static struct interval interval_of(double value, struct interval range, double below,
+                                   double above) {
     const double low = range.low > value ? 1 : range.low / value;
     const double high = range.high < value ? 1 : range.high / value;
     return (struct interval){value, value * pow(low, rerun_stretch) / below,
@@ -149,7 +153,8 @@ static struct interval range_in(const struct series *series, const struct rounds
                                 bool of_cycles) {
     struct numbers used = {0}, all = {0};
     for (const struct figure *at = series->figures; at < series->figures + rounds->count; at++) {
-        const double each = (of_cycles ? at->cycles : at->ns) / rounds->items[0].conditions.elements;
+        const double each =
+            (of_cycles ? at->cycles : at->ns) / rounds->items[0].conditions.elements;
         if (!isnan(each) && at->used)
             numbers_add(&used, each);
         if (!isnan(each) && (at->used || series->lost_cpu || series->shared_core))
@@ -169,7 +174,8 @@ static struct cost cost_of(const struct series *series, const struct rounds *rou
     const double doubt = margin + (found->cycle_source == SOURCE_COUNTER ? 0 : found->mismatch);
     return (struct cost){.rounds = series->used,
                          .ns = interval_of(ns.value, ns, margin * series->slowdown, margin),
-                         .cycles = interval_of(cycles.value, cycles, doubt * series->slowdown, doubt),
+                         .cycles =
+                             interval_of(cycles.value, cycles, doubt * series->slowdown, doubt),
                          .agreed = cost.high <= (agreement + series->resolution) * cost.low,
                          .lost_cpu = series->lost_cpu,
                          .shared_core = series->shared_core};

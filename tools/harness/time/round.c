@@ -32,7 +32,8 @@ static double cycle_at(const struct gauge_readings *readings, size_t at, double 
     for (size_t i = at > 0 ? at - 1 : 0; i <= at + 1 && i < readings->count; i++) {
         const struct gauge_reading *const reading = &readings->items[i];
         if (fabs(reading->at_ns - readings->items[at].at_ns) <= clock_steady_ns)
-            cycle_ns = fmin(cycle_ns, fmin(reading->add_ns, reading->multiply_ns / multiply_cycles));
+            cycle_ns =
+                fmin(cycle_ns, fmin(reading->add_ns, reading->multiply_ns / multiply_cycles));
     }
     return cycle_ns;
 }
@@ -116,7 +117,8 @@ struct round round_of(const struct recording *recording, double idle_level) {
     const struct calibration calibration = compare_chains(readings);
     struct timeline timeline = timeline_of(readings, calibration.multiply_cycles);
     struct round round = {.conditions = recording->conditions,
-                          .level = steady_level(timeline.windows, readings->count, recording->conditions.sibling_busy),
+                          .level = steady_level(timeline.windows, readings->count,
+                                                recording->conditions.sibling_busy),
                           .ghz = 1 / quantile(timeline.cycle_ns, readings->count, 0.5),
                           .mismatch = calibration.mismatch};
     // Chains that disagree leave the cycle in doubt, and so the gauge's level too.

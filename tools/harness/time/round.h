@@ -16,11 +16,11 @@
 
 // Each is for one call.
 struct round_cost {
-    size_t samples;            // Those that the figures rest on; 0 if the variant was not timed.
-    double ns, cycles;         // The cycles are calibrated.
-    double counted_cycles;     // By the hardware counter; NAN if it saw too few of the samples.
-    double quiet_share;        // Of all its samples; 0 if the figures rest on all of them.
-    double window;             // What the gauge read round those samples, in cycles.
+    size_t samples;        // Those that the figures rest on; 0 if the variant was not timed.
+    double ns, cycles;     // The cycles are calibrated.
+    double counted_cycles; // By the hardware counter; NAN if it saw too few of the samples.
+    double quiet_share;    // Of all its samples; 0 if the figures rest on all of them.
+    double window;         // What the gauge read round those samples, in cycles.
 };
 
 // It holds no pointer, so the process that measures can hand it to its parent whole.

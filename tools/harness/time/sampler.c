@@ -15,8 +15,8 @@ static const double wake_up_ns = 20e6;
 // In each round a variant is first called for so long, to fill the caches and train the branch
 // predictor, and then sampled for so long.
 static const double warm_up_ns = 5e6, sampling_ns = 5e6;
-// A sample is short enough to fall between two interrupts, and long beside the gauges. A Zen 3 slows
-// a dense loop by up to 40% when it alternates with a sparse one every few microseconds.
+// A sample is short enough to fall between two interrupts, and long beside the gauges. A Zen 3
+// slows a dense loop by up to 40% when it alternates with a sparse one every few microseconds.
 static const double sample_ns = 100e3;
 // A call of over 40 ms is *slow*, and is made as few times as will do.
 static const double slow_call_ns = 40e6;
@@ -191,7 +191,8 @@ struct recording sample_variants(const struct job *job, const struct lab_data *d
         sample_variant(&sampler, variant, report);
         conditions->migrations += cpu != machine_current_cpu();
     }
-    conditions->cpu_share = (thread_ns() + usage_now().children_ns - ran_before) / (now_ns() - start);
+    conditions->cpu_share =
+        (thread_ns() + usage_now().children_ns - ran_before) / (now_ns() - start);
     conditions->sibling_busy = sibling_busy_since(ticks);
     counter_close(&sampler.counter);
     return sampler.recording;
