@@ -99,10 +99,10 @@ setup() {
     has "$(grep '^- Exercise:' notes/03.md)" ": done" "the run was disturbed"
 }
 
-@test "an answer with two chains is not yet done, even if a sibling was thought to be a little busy" {
+@test "an answer with two chains is not yet done, even if a sibling disturbed some other variant" {
     replay ''
     finished_note
-    for run in yours=2 'disturbed=1.1 yours=2'; do
+    for run in yours=2 'disturbed=1 yours=2'; do
         replay "$run"
         run -1 tools/lab check 03
         has "$output" "exercise not yet"

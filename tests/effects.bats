@@ -125,7 +125,7 @@ two_cpus() {
     ! cmp -s /sys/devices/system/cpu/cpu{"$first","$second"}/topology/thread_siblings_list ||
         skip "the first two CPUs are threads of one core"
     enter_copy
-    # At the size that is timed, each thread says once where it is.
+    # At the size that is timed, each thread says once a round where it is.
     sed -e '1i\
 #include <stdio.h>\
 int sched_getcpu(void);' -e '/ yours(.*{$/a\
@@ -134,7 +134,7 @@ static int said[2]; if (data->n == 1001 && !said[data->thread]++) printf("thread
     make lab18
     LAB_CPUS="$first $second" run -0 --separate-stderr tools/pin.sh -qn -c "$second" bin/18 1001 \
         --variant one_thread --variant yours
-    is "$(grep '^thread' <<<"$stderr" | sort | xargs)" "thread 0 on $second thread 1 on $first"
+    is "$(grep '^thread' <<<"$stderr" | sort -u | xargs)" "thread 0 on $second thread 1 on $first"
     has "$output" "the median of"
 }
 

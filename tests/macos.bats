@@ -129,6 +129,7 @@ with_instruments() {
     newer_bash='mapfile|readarray|coproc|(declare|local|typeset) -[a-z]*[Agnlu]|\$\{[^}]*(,,|\^\^|@[QEPAa])\}|\|&|&>>|;;?&|\[-[0-9]+\]\}|\[\[ -v |wait -n|globstar|EPOCH|BASHPID'
     gnu_tools='sed -[a-zA-Z]*[irz]|readlink -f|realpath|grep -[a-zA-Z]*P|stat -c|date -d|nproc|timeout [0-9]|xargs -d|find .* -printf|cp --|head -n -|sha256sum|\btac\b|echo -e'
     newer_make='\$\((file|let|intcmp|guile) |\.ONESHELL|\.RECIPEPREFIX|\.SHELLFLAGS|^(undefine|private) |^[A-Z_]+ *(!=|::=)|&:|^define .*='
+    # The sandbox is bubblewrap's, which only Linux has, so its script may use Linux's programs.
     # shellcheck disable=SC2086 # One word for each file.
-    is "$(grep -nE "$newer_bash|$gnu_tools" $scripts; grep -nE "$newer_make|$gnu_tools" $makefiles)" ""
+    is "$(grep -nE "$newer_bash" $scripts; grep -nE --exclude sandbox.sh "$gnu_tools" $scripts; grep -nE "$newer_make|$gnu_tools" $makefiles)" ""
 }

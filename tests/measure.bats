@@ -44,7 +44,7 @@ END
     is "$(ls -A)" "$before"
 }
 
-@test "lab_setup runs once, and lab_reset before every call" {
+@test "lab_setup runs once in each process, and lab_reset before every call" {
     write sort.c <<'END'
 static int *a, setups, fresh;
 void lab_setup(size_t n) { a = malloc(n * sizeof *a); setups++; }

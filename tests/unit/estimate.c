@@ -120,7 +120,8 @@ static void check_zen_3(void) {
     CHECK(near(level, 2.35, 0.01));
     // Lab 24's first loop keeps one of several speeds for a round, and the interval shows them.
     const struct cost cost = replay_on(&level, "zen-3-speeds-by-round.txt", NULL).costs[0];
-    CHECK(!cost.shared_core && !cost.agreed && holds(cost.cycles, 1.1) && holds(cost.cycles, 1.16));
+    CHECK(!cost.shared_core && !cost.agreed && holds(cost.cycles, 1.01) &&
+          holds(cost.cycles, 1.49));
 }
 
 static void check_ice_lake(void) {
@@ -182,7 +183,9 @@ static void count_most(struct sample *sample, struct gauge_reading *reading, siz
 static void check_sources(void) {
     struct measurement found = first_run("ice-lake-chains-quiet.txt", emulate);
     CHECK(isnan(found.costs[CHAIN1].cycles.value) && found.costs[CHAIN1].ns.value > 0);
-    CHECK(near(found.speedups[CHAIN1][CHAIN4].value, 4, 0.02));
+    // The speedup is then of ns, which also hold the changes of this core's clock.
+    CHECK(near(found.speedups[CHAIN1][CHAIN4].value, 4, 0.03) &&
+          holds(found.speedups[CHAIN1][CHAIN4], 3.97));
     found = first_run("ice-lake-chains-quiet.txt", count_most);
     CHECK(found.cycle_source == SOURCE_COUNTER && near(found.costs[CHAIN1].cycles.value, 7, 0.002));
 }

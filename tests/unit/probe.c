@@ -73,7 +73,9 @@ static const struct core cores[] = {
 static double ring_cycles(const struct core *core, double nodes, double fit) {
     if (core->predicts_addresses && fmod(16, nodes) == 0)
         return 1.1;
-    return nodes <= fit ? core->l1_latency : core->middle ? core->middle_latency : core->l2_latency;
+    return nodes <= fit       ? core->l1_latency
+           : core->middle > 0 ? core->middle_latency
+                              : core->l2_latency;
 }
 
 // A busy sibling halves the width and the window, and evicts half of the caches and the TLB.

@@ -2,7 +2,7 @@
 // WORDS change it: `yours=1.1` sets a variant's cycles to within 1%, `no=split` leaves a variant
 // out, `disturbed`, `wrong` and `per-student` set what they name, and `say=TEXT` only prints a
 // message. In a disturbed run each interval reaches down to half, unless the word is
-// `disturbed=1.1` or the like.
+// `disturbed=1` or the like.
 #include "check.h"
 #include "common/run_report.h"
 

@@ -1,4 +1,4 @@
-// sibling FOLDER: what the kernel says of a listed sibling, and the idle level that a machine keeps.
+// sibling FOLDER: what the kernel says of a listed sibling, and the idle level that is kept.
 #include "common/sibling.h"
 #include "check.h"
 #include "common/cores.h"
@@ -36,8 +36,9 @@ static void check_kernel(const char *root) {
     struct sibling_ticks before = sibling_ticks_now();
     write_ticks(root, own, 108, 102);
     CHECK(isnan(sibling_busy_since(before))); // It lists none.
-    write_file(format_string("%s/sys/devices/system/cpu/cpu%d/topology/thread_siblings_list", root, own),
-               format_string("%d-%d\n", own, own + 1));
+    write_file(
+        format_string("%s/sys/devices/system/cpu/cpu%d/topology/thread_siblings_list", root, own),
+        format_string("%d-%d\n", own, own + 1));
     before = sibling_ticks_now();
     CHECK(isnan(sibling_busy_since(before))); // No tick has passed.
     write_ticks(root, own, 108, 112);

@@ -19,7 +19,7 @@ static const char help[] =
     "\n"
     "Times each `uint64_t measure_NAME(size_t n)` in your C files, as a lab's variant\n"
     "called NAME. Two more functions are optional, and are not timed:\n"
-    "`void lab_setup(size_t n)` runs once, and `void lab_reset(size_t n)` before each\n"
+    "`void lab_setup(size_t n)` runs first, and `void lab_reset(size_t n)` before each\n"
     "call. The files are compiled with -O2 and CFLAGS, which may name libraries.\n"
     "\n"
     "  n               what each function is given (default 1000); 64K is 65536\n"

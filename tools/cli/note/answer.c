@@ -87,7 +87,7 @@ void answer_end_paragraph(struct answer *answer, const struct answer *question) 
         is_reworded(answer->markdown.chars, question)) {
         free(text_take(&answer->letters));
         free(text_take(&answer->markdown));
-    } else {
+    } else if (!ends_with(answer->markdown.chars, "\n\n")) {
         text_add(&answer->markdown, "\n", 1);
     }
 }

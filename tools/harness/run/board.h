@@ -3,8 +3,8 @@
 #define BOARD_H
 
 #include "common/run_report.h"
-#include "harness/count/events.h"
 #include "harness/request/job.h"
+#include "harness/time/estimate.h"
 #include "harness/time/usage.h"
 
 enum activity { IN_HARNESS, IN_FILL, IN_RESET, IN_EXPECT, IN_VARIANT };

@@ -1,6 +1,7 @@
 #include "harness/run/measure.h"
 
 #include "common/fail.h"
+#include "harness/count/events.h"
 #include "harness/data/workload.h"
 #include "harness/run/crew.h"
 #include "harness/time/sampler.h"
