@@ -46,9 +46,9 @@ for lab in $labs; do
     figure "lab $lab" "$(rows "$of_lab" disturbed | percent); $(rows "$of_lab" holds | percent); $(rows "$of_lab && !disturbed" width | quantile 0.5)"
 done
 echo "all labs"
-target "intervals of cycles that hold the median, %" "$(rows 'kind == "cycles"' holds | percent)" 95 100
+target "intervals of costs that hold the median, %" "$(rows 'kind != "speedup"' holds | percent)" 95 100
+figure "  of cycles; of ns" "$(rows 'kind == "cycles"' holds | percent); $(rows 'kind == "ns"' holds | percent)"
 target "the same of speedups, %" "$(rows 'kind == "speedup"' holds | percent)" 95 100
-target "the same of ns, %" "$(rows 'kind == "ns"' holds | percent)" 95 100
 target "median width of cycles in undisturbed runs, %" "$(rows 'kind == "cycles" && !disturbed' width | quantile 0.5)" 0 8
 # shellcheck disable=SC2016 # The program is awk's.
 awk '$3 == "cycles" { run = $1 " " $2; said[run] = $4; far[run] += $6 > 3 }

@@ -38,11 +38,11 @@ static bool spans(struct interval interval, double low, double high) {
 }
 
 static void check_intervals(void) {
-    const double example[] = {3.98, 3.99, 4, 4, 4.02, 4.04}; // That of docs/method.md.
+    const double example[] = {3.98, 3.99, 4, 4, 4.02, 4.03}; // That of docs/method.md.
     for (size_t i = 0; i < COUNT_OF(example); i++)
         add(1, round_at(example[i], 1, idle));
     struct measurement found = measured();
-    CHECK(found.costs[0].cycles.value == 4 && spans(found.costs[0].cycles, 3.91, 4.13));
+    CHECK(found.costs[0].cycles.value == 4 && spans(found.costs[0].cycles, 3.91, 4.11));
     CHECK(spans(found.costs[1].cycles, 0.985, 1.015) && rounds_suffice(&found, both, 6));
     CHECK(!rounds_suffice(&found, both, 7));
 
@@ -61,7 +61,7 @@ static void check_intervals(void) {
         add(1, round_at(0.99, 1, idle));
         add(middle, round_at(1, 1, idle));
         add(1, round_at(1.01, 1, idle));
-        CHECK(near(measured().costs[0].cycles.high, middle == 1 ? 1.051 : 1.033, 0.002));
+        CHECK(near(measured().costs[0].cycles.high, middle == 1 ? 1.048 : 1.031, 0.002));
     }
     add(1, round_at(4, 1, idle));
     found = measured();

@@ -10,12 +10,12 @@
 
 // Rounds are moments apart, and reruns are minutes apart, so reruns differ more: each end of an
 // interval is this many times as far from the value as the rounds reach.
-static const double rerun_stretch = 1.75;
+static const double rerun_stretch = 1.6;
 // Rounds that agree exactly are still all timed by one clock and one chain of adds. So each end of
 // an interval has this margin. In a speedup most of that error cancels.
 static const double cost_margin = 0.015, speedup_margin = 0.0075;
-// Rounds agree when their range is within 3%.
-static const double agreement = 1.03;
+// Rounds agree when their range is within 1.5%, which lets a speedup show a difference of 2%.
+static const double agreement = 1.015;
 // A round that had its CPU for less of the time than this was sharing it with another process.
 static const double least_cpu_share = 0.9;
 // A core that was shared for over three quarters of a round gave its caches to the sibling, too.

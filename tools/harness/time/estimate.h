@@ -2,8 +2,8 @@
 // rounds always give the same answer, and the tests replay recordings from real machines.
 //
 // Each round is a rerun in a fresh process, so the spread of the rounds is what a rerun would show.
-// If six rounds give 3.98, 3.99, 4.00, 4.00, 4.02 and 4.04 cycles, the value is their median, 4.00,
-// and the interval is their range with a margin: 3.91 to 4.13.
+// If six rounds give 3.98, 3.99, 4.00, 4.00, 4.02 and 4.03 cycles, the value is their median, 4.00,
+// and the interval is their range with a margin: 3.91 to 4.11.
 //
 // A speedup's interval comes from *paired* figures: the two variants are compared within each
 // round, so what slowed both cancels. That tells variants apart that are 2% apart, even where the
