@@ -57,6 +57,19 @@ yours_starts_with() {
     has "$output" "n = 3" "in forks of one process"
 }
 
+@test "a run outlives its input file, and its own binary" {
+    enter_copy
+    for lost in points bin/09; do
+        printf '1,2\n3,4\n5,6\n' >points
+        awk -v lost=$lost 'NR == 1 { print "int remove(const char *);" } { print }
+            / yours\(.*\{$/ { print "remove(\"" lost "\");" }' "$ROOT"/labs/09-*/exercise.c >"$(echo labs/09-*)/exercise.c"
+        make lab09
+        run -0 bin/09 --no-counts --points points
+        has "$output" "n = 3" "in forks of one process"
+        [ ! -e $lost ]
+    done
+}
+
 @test "a run keeps the gauge's idle level, and is called shared only beside a better one" {
     need_x86
     enter_copy

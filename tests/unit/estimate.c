@@ -120,7 +120,7 @@ static void check_zen_3(void) {
     CHECK(near(level, 2.35, 0.01));
     // Lab 24's first loop keeps one of several speeds for a round, and the interval shows them.
     const struct cost cost = replay_on(&level, "zen-3-speeds-by-round.txt", NULL).costs[0];
-    CHECK(!cost.shared_core && !cost.agreed && holds(cost.cycles, 1.01) &&
+    CHECK(!cost.shared_core && !cost.agreed && holds(cost.cycles, 1.08) &&
           holds(cost.cycles, 1.49));
 }
 

@@ -18,6 +18,7 @@ struct job {
     size_t simulated_n; // The size for valgrind, at which the variants must be right too; or 0.
     // These change from round to round (run/rounds.c).
     size_t round;      // From 0. The first round also makes the checks that need no repeating.
+    bool only_forked;  // Its process cannot be started anew.
     int cpu;           // Where it runs, or -1 where pinning does not exist.
     double idle_level; // See common/sibling.h.
 };

@@ -24,8 +24,9 @@
 
 // With the simulation after it, a default run then still ends within 5 s.
 static const double usual_seconds = 2;
-// A sweep has 30 s for up to 40 sizes, so each has a fifth of the time.
-static const double brief_share = 0.2;
+// A sweep has 30 s for up to 40 sizes, so each has a fifth of the patience, and 1 s for its first
+// three rounds.
+static const double brief_share = 0.2, brief_seconds = 1;
 
 static double patience_seconds(void) {
     const char *const text = getenv("LAB_PATIENCE");
@@ -72,7 +73,7 @@ static bool wants_round(const struct job *job, const struct rounds *rounds, doub
     if (emulator_name() || !job_has_variants(job))
         return false; // An emulator's times mean nothing, however often they are taken.
     if (rounds->count < (job->brief ? 1 : FEWEST_ROUNDS) ||
-        (rounds->count < usual && seconds < share * usual_seconds))
+        (rounds->count < usual && seconds < (job->brief ? brief_seconds : usual_seconds)))
         return true;
     const struct measurement so_far = estimate(rounds);
     return !rounds_suffice(&so_far, job->chosen, usual) && seconds < share * patience;

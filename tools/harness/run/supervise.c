@@ -121,7 +121,7 @@ static struct fault attempt(struct job job, const struct round_report *last) {
     if (child == 0) {
         die_with_parent(parent);
         board->lifeline = lifeline[1];
-        if (job.round > 0)
+        if (job.round > 0 && !job.only_forked)
             start_anew(board_file);
         become_child();
     }
@@ -131,9 +131,6 @@ static struct fault attempt(struct job job, const struct round_report *last) {
     close(lifeline[0]);
     int status = 0;
     waitpid(child, &status, 0);
-    if (!board->began)
-        fail(STATUS_FAILED, "a round of the run could not start as the first did; leave the files "
-                            "that it reads as they are until it ends, and run again");
     struct fault fault = board->fault;
     if (fault.kind == FAULT_NONE && !board->finished)
         fault = WIFSIGNALED(status)
@@ -205,6 +202,11 @@ bool supervise(struct job *job, struct fault faults[LAB_MAX_VARIANTS],
         if (fault.kind == FAULT_NONE) {
             *report = board->report;
             return true;
+        }
+        // A new process may not get as far as the first did: its input file may be gone, say.
+        if (!board->began && !job->only_forked) {
+            job->only_forked = true;
+            continue;
         }
         const enum activity activity = board->activity;
         const size_t culprit = find_culprit(job, report, &fault);

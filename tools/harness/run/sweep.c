@@ -46,7 +46,7 @@ static struct job job_at(const struct sweep *sweep, const struct options *option
     return job;
 }
 
-// Half a second of samples; one call of each variant at its last cost an element, and half as much
+// A second of rounds; one call of each variant at its last cost an element, and half as much
 // again for the next level of memory; and a nanosecond to fill each byte.
 static double seconds_for(const struct job *job, const struct sweep *sweep) {
     const struct experiment *const last = sweep->count ? &sweep->items[sweep->count - 1] : NULL;
@@ -54,7 +54,7 @@ static double seconds_for(const struct job *job, const struct sweep *sweep) {
     for (size_t i = 0; last && i < variant_count(); i++)
         if (job->chosen[i] && last->job.chosen[i])
             ns += last->outcome.measurement.costs[i].ns.value * workload_elements(job->n);
-    return 0.5 + 1.5 * ns / 1e9 + workload_bytes(job->n) / 1e9;
+    return 1 + 1.5 * ns / 1e9 + workload_bytes(job->n) / 1e9;
 }
 
 static size_t step_from(size_t value) {
