@@ -59,8 +59,8 @@ struct series {
     size_t timed, used;
     bool lost_cpu, shared_core;
     double slowdown; // The most that a sibling may have slowed the used rounds, as a factor.
-    double
-        resolution; // What the clock's ticks and the cost of a call leave unknown, as a fraction.
+    // What the clock's ticks and the cost of a call leave unknown, as a fraction.
+    double resolution;
 };
 
 static struct figure figure_of(const struct round_cost *cost, const struct measurement *found) {
