@@ -49,4 +49,4 @@ help-labs:
 	@echo 'make setup    install the optional programs'
 	@echo 'make clean    remove bin/'
 
-include $(wildcard tools/ship/ship.mk)
+include $(wildcard tools/instructor/ship/ship.mk)

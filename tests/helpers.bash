@@ -3,7 +3,7 @@
 # shellcheck disable=SC2154 # bats's `run` sets $status, $output and $stderr.
 
 bats_require_minimum_version 1.5.0
-ROOT=$(cd "$BATS_TEST_DIRNAME/.." && pwd)
+ROOT=$(cd "$BATS_TEST_DIRNAME/../.." && pwd)
 cd "$ROOT" || exit
 # No test asserts a speed, so none waits for a quiet core.
 export LAB_PATIENCE=0
@@ -93,7 +93,7 @@ cell() {
     awk -F, -v v="$1" -v m="$2" -v c="${3:-6}" '$2 == v && $5 == m { print $c }' <<<"$output"
 }
 
-# unit NAME [ARGUMENT...]: builds tests/unit/NAME.c under ASan and UBSan, and runs it.
+# unit NAME [ARGUMENT...]: builds tests/*/NAME.c under ASan and UBSan, and runs it.
 unit() {
     make -s -j2 -f tests/unit/unit.mk "bin/.build/unit/$1"
     "bin/.build/unit/$1" "${@:2}"

@@ -14,8 +14,8 @@ jobs=${LAB_JOBS:-$(getconf _NPROCESSORS_ONLN)}
 make -j"$jobs" all && tools/lab --version || exit
 if [ $# = 0 ]; then
     # The longest go first, so that none is left running alone at the end.
-    set -- tests/portability.bats tests/manual.bats
-    for file in tests/*.bats; do [[ " $* " == *" $file "* ]] || set -- "$@" "$file"; done
+    set -- tests/build/portability.bats tests/docs/manual.bats
+    for file in tests/*/*.bats; do [[ " $* " == *" $file "* ]] || set -- "$@" "$file"; done
     # What several files would each build is built once. A test's copy of the checkout brings it.
     for compiler in gcc clang; do
         ! command -v $compiler >/dev/null || make -j"$jobs" shared CC=$compiler || exit

@@ -33,7 +33,7 @@ commands_of() {
         }' "$1"
 }
 
-# profile and measure take many seconds, and tests/profile.bats runs their page.
+# profile and measure take many seconds, and tests/profile/profile.bats runs their page.
 # What installs, needs root, a cluster or a Mac, or would run the tests again is not run here.
 runs_here() {
     [[ ! $1 =~ (^|[ /])(sudo|sbatch|srun|mpiexec|xctrace|conda|micromamba)\  && ! $1 =~ ^make\ .*(setup|test|lint|bench) ]] &&

@@ -6,7 +6,7 @@
 # alone, it is replaced. Changed by both, the two changes are merged if git can do that; if not, the
 # owner's version stays, and the course's is put beside it. A note is never touched.
 #
-# The scripts in tools/ship source this one for its functions.
+# The scripts in tools/instructor/ship source this one for its functions.
 set -eu -o pipefail
 export LC_ALL=C
 # Keeps macOS's tar from adding ._ files.

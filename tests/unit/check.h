@@ -2,7 +2,7 @@
 #ifndef CHECK_H
 #define CHECK_H
 
-#include "common/files.h"
+#include "base/files.h"
 
 #include <math.h>
 #include <stdint.h>

@@ -2,8 +2,8 @@
 // then on each goal. The run may be recorded or made up, and so may the facts, which are a probe's
 // CSV.
 // In place of the CSV it takes what --report wrote, which also has the paired speedups.
+#include "base/files.h"
 #include "cli/judge/goal.h"
-#include "common/files.h"
 
 #include <stdlib.h>
 
@@ -22,7 +22,9 @@ int main(int count, char **arguments) {
     char *const text = read_or_fail(arguments[1]), *const csv = read_or_fail(arguments[2]);
     char *const facts_text = count > 3 ? read_or_fail(arguments[3]) : NULL;
     struct facts facts = facts_text ? facts_none() : facts_load("bin");
-    const char *const facts_error = facts_text ? facts_read_csv(facts_text, &facts) : NULL;
+    const char *facts_error = NULL;
+    if (facts_text)
+        facts_read_csv(facts_text, &facts, &facts_error);
     struct run_report report = {0};
     struct claims claims = claims_parse(text);
     if (claims.error)

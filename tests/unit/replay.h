@@ -2,8 +2,8 @@
 #ifndef REPLAY_H
 #define REPLAY_H
 
+#include "base/system.h"
 #include "check.h"
-#include "common/system_files.h"
 #include "harness/time/recording.h"
 
 // The next number on the line, or NAN at its end.

@@ -3,7 +3,7 @@ HOSTCFLAGS ?= -O0 -g -fsanitize=address,undefined -fno-sanitize-recover=all
 include tools/build/support.mk
 
 UNDER_TEST := $(call host_objects,$(filter-out %/main.c %/perf_seam.c $(IDENTITY) $(FALLBACK),\
-    $(COMMON) $(MARKER) $(wildcard tools/cli/*.c tools/cli/*/*.c tools/harness/*/*.c)))
+    $(BASE) $(MARKER) $(COMMANDS) $(wildcard tools/harness/*/*.c)))
 
 # From an archive, a test takes only the modules that it uses, and so needs no lab.
 ARCHIVE := $(HOST_DIR)/modules.a
@@ -14,6 +14,8 @@ $(ARCHIVE): $(UNDER_TEST)
 objects: $(ARCHIVE)
 	@:
 
-bin/.build/unit/%: tests/unit/%.c tests/unit/scripted_seam.c $(wildcard tests/unit/*.h) $(ARCHIVE)
+# A test is in the folder of the source that it tests. Programs that several folders use are here.
+vpath %.c $(filter-out tests/fixtures/ tests/bench/,$(wildcard tests/*/))
+bin/.build/unit/%: %.c tests/unit/scripted_seam.c $(wildcard tests/unit/*.h) $(ARCHIVE)
 	@mkdir -p $(@D)
 	@$(HOSTCC) $(TOOL_FLAGS) $(HOSTCFLAGS) $(filter-out %.h,$^) -pthread -ldl $(LIBRARIES) $(PUBLISH)

@@ -30,27 +30,30 @@ LIBRARIES := $(call libraries,$(CC))
 
 # What is stale is decided by content, as a copied or unzipped file may have any date. Each word of
 # VERSIONS is FILE.CHECKSUM, and an object's name has its source's checksum and that of the headers.
-VERSIONS := $(shell cksum $(sort $(wildcard tools/*/*.[ch] tools/*/*/*.[ch])) tools/build/support.mk | awk '{ print $$3 "." $$1 }')
+VERSIONS := $(shell cksum $(sort $(wildcard tools/*/*.[ch] tools/*/*/*.[ch])) tools/build/support.mk $(wildcard tools/instructor/*.mk) | awk '{ print $$3 "." $$1 }')
 headers_under = $(call key_of,$(foreach file,$(filter $(1) tools/build/%,$(VERSIONS)),\
     $(if $(filter %.c,$(basename $(file))),,$(file))))
-TARGET_HEADERS := $(call headers_under,tools/common/% tools/harness/%)
-MARK_HEADERS := $(call headers_under,tools/common/% tools/mark/%)
+TARGET_HEADERS := $(call headers_under,tools/base/% tools/harness/%)
+MARK_HEADERS := $(call headers_under,tools/base/% tools/asm/%)
 ALL_HEADERS := $(call headers_under,tools/%)
 objects = $(patsubst tools/%,$(1)/%-$(2).o,$(filter $(addsuffix .%,$(3)),$(VERSIONS)))
-host_objects = $(call objects,$(HOST_DIR),$(MARK_HEADERS),$(filter tools/common/% tools/mark/%,$(1))) \
-    $(call objects,$(HOST_DIR),$(ALL_HEADERS),$(filter-out tools/common/% tools/mark/%,$(1)))
+host_objects = $(call objects,$(HOST_DIR),$(MARK_HEADERS),$(filter tools/base/% tools/asm/%,$(1))) \
+    $(call objects,$(HOST_DIR),$(ALL_HEADERS),$(filter-out tools/base/% tools/asm/%,$(1)))
 # In a recipe: the object's source, and a command that clears away its older objects.
 SOURCE = tools/$(basename $*)
 OLDER = $(filter-out $@,$(wildcard $(basename $(basename $@)).*.o))
 MAKE_ROOM = [ -d $(@D) ] || mkdir -p $(@D)$(if $(OLDER),; rm -f $(OLDER))
 
-COMMON := $(wildcard tools/common/*.c)
-MARKER := $(filter-out tools/mark/main.c,$(wildcard tools/mark/*.c))
+BASE := $(wildcard tools/base/*.c)
+MARKER := $(filter-out tools/asm/main.c,$(wildcard tools/asm/*.c))
+# A handout has no tools/instructor, and has one file in its place.
+INSTRUCTOR := $(or $(wildcard tools/instructor/*.c tools/instructor/*/*.c),tools/cli/no_instructor.c)
+COMMANDS := $(filter-out %/no_instructor.c,$(wildcard tools/cli/*.c tools/cli/*/*.c tools/profile/*.c)) $(INSTRUCTOR)
 # These two are compiled for each lab.
 IDENTITY := tools/harness/request/identity.c
 FALLBACK := tools/harness/request/fallback.c
 HARNESS := $(call objects,$(TARGET_DIR),$(TARGET_HEADERS),\
-    $(COMMON) $(filter-out $(IDENTITY) $(FALLBACK),$(wildcard tools/harness/*.c tools/harness/*/*.c)))
+    $(BASE) $(filter-out $(IDENTITY) $(FALLBACK),$(wildcard tools/harness/*.c tools/harness/*/*.c)))
 MARK := $(HOST_DIR)/mark-listing
 CLI := $(HOST_DIR)/lab
 
@@ -67,19 +70,26 @@ compiler:
 	    echo "no C compiler named '$(firstword $(CC))'; \`make setup\` installs one, or set CC" >&2; \
 	    exit 2; }
 
-# Only the code that runs between samples, or fills large arrays, is worth the optimiser's time, and
-# such a file says so with the line `// Optimised: REASON`. The level comes after CFLAGS, as a slow
+# To keep a first build short, only these are optimised. The level comes after CFLAGS, as a slow
 # harness would add to every sample.
-HOT := $(shell grep -l '^// Optimised:' $(wildcard tools/*/*.c tools/*/*/*.c))
-LEVEL = $(if $(filter $(SOURCE),$(HOT)),-O2)
+# What runs inside a timed span, or between two samples:
+OPTIMISED := base/gauge.c harness/time/sampler.c harness/kit/ring.c \
+    $(addprefix harness/run/,board.c call.c cpu_state.c crew.c)
+# What fills arrays of millions of elements:
+OPTIMISED += harness/data/workload.c harness/kit/points.c harness/kit/product.c cli/probe/experiments.c
+# What reads gigabytes of logs, or all of a class's notes:
+OPTIMISED += base/encoding.c cli/counters/%.c profile/profile.c \
+    $(addprefix cli/note/,answer.c letters.c markdown.c note.c record.c)
+include $(wildcard tools/instructor/optimised.mk)
+LEVEL = $(if $(filter $(OPTIMISED),$(basename $*)),-O2)
 $(TARGET_DIR)/%.o: | compiler
 	@$(MAKE_ROOM); $(CC) $(TOOL_FLAGS) $(CFLAGS) $(LEVEL) -fno-fast-math -fno-lto -c $(SOURCE) $(PUBLISH)
 
 $(HOST_DIR)/%.o: | compiler
 	@$(MAKE_ROOM); $(HOSTCC) $(TOOL_FLAGS) $(LEVEL) $(HOSTCFLAGS) -c $(SOURCE) $(PUBLISH)
 
-$(MARK): $(call host_objects,tools/mark/main.c $(MARKER) $(addprefix tools/common/,fail.c files.c encoding.c text.c))
+$(MARK): $(call host_objects,tools/asm/main.c $(MARKER) $(addprefix tools/base/,error.c memory.c files.c encoding.c text.c))
 	@$(HOSTCC) $(HOSTCFLAGS) $^ $(call libraries,$(HOSTCC)) $(PUBLISH)
 
-$(CLI): $(call host_objects,$(wildcard tools/cli/*.c tools/cli/*/*.c) $(MARKER) $(COMMON))
+$(CLI): $(call host_objects,$(COMMANDS) $(MARKER) $(BASE))
 	@$(HOSTCC) $(HOSTCFLAGS) $^ $(call libraries,$(HOSTCC)) $(PUBLISH)

@@ -1,10 +1,5 @@
 #include "cli/arguments.h"
 
-#include "common/fail.h"
-
-#include <stdio.h>
-#include <string.h>
-
 static bool take_toggle(struct flags *flags, const struct toggle *toggles) {
     for (; toggles && toggles->name; toggles++)
         if (take_flag(flags, toggles->name))

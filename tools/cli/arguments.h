@@ -2,7 +2,7 @@
 #ifndef ARGUMENTS_H
 #define ARGUMENTS_H
 
-#include "common/flags.h"
+#include "base/flags.h"
 
 struct toggle {
     const char *name; // Such as "--watch". NULL ends a list.

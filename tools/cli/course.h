@@ -2,8 +2,8 @@
 #ifndef COURSE_H
 #define COURSE_H
 
-#include "common/run_report.h"
-#include "mark/listing.h"
+#include "asm/listing.h"
+#include "base/run_report.h"
 
 // The checkout, which the tools/lab launcher names in LAB_ROOT.
 const char *course_root(void);

@@ -1,12 +1,13 @@
 // tools/lab: picks the subcommand.
+#include "base/version.h"
 #include "cli/commands/commands.h"
-#include "common/text.h"
-#include "common/version.h"
 
 #include <signal.h>
-#include <stdio.h>
 
-static const struct command commands[] = {
+static const struct {
+    const char *name, *summary;
+    enum status (*run)(char *const *arguments);
+} commands[] = {
     {"next", "what to do now", run_next},
     {"list", "the labs, and how far you have come in each", run_list},
     {"note", "create a lab's note, or record a run beside your predictions", run_note},
@@ -35,32 +36,32 @@ static void print_usage(FILE *file) {
     fputs("\nexample: tools/lab doctor\n", file);
 }
 
-static enum status dispatch(struct flags flags) {
-    if (!*flags.next) {
+static enum status dispatch(char *const *arguments) {
+    if (!*arguments) {
         print_usage(stderr);
         return STATUS_USAGE;
     }
-    const bool help = take_help(&flags) || take_flag(&flags, "help");
-    if (help && !*flags.next) {
+    const bool help = is_one_of(*arguments, "--help -h help");
+    const char *const name = arguments[help];
+    if (!name) {
         print_usage(stdout);
         return STATUS_OK;
     }
-    if (take_flag(&flags, "--version")) {
+    if (same(name, "--version")) {
         puts(COURSE_VERSION);
         return STATUS_OK;
     }
-    for (size_t i = 0; i < COUNT_OF(commands); i++)
-        if (take_flag(&flags, commands[i].name))
-            return commands[i].run(help ? (struct flags){(char *[]){"--help", NULL}} : flags);
     struct strings names = {0};
-    for (size_t i = 0; i < COUNT_OF(commands); i++)
+    for (size_t i = 0; i < COUNT_OF(commands); i++) {
+        if (same(name, commands[i].name))
+            return commands[i].run(help ? (char *[]){"--help", NULL} : arguments + 1);
         strings_add(&names, commands[i].name);
-    fail(STATUS_USAGE, "no command '%s'; the commands are %s", *flags.next,
-         strings_join(&names, ", "));
+    }
+    fail(STATUS_USAGE, "no command '%s'; the commands are %s", name, strings_join(&names, ", "));
 }
 
 int main(int count, char **arguments) {
     // Whoever started us may have ignored it, and then no child's exit status could be read.
     signal(SIGCHLD, SIG_DFL);
-    return (int)finish_output(dispatch((struct flags){arguments + (count > 0)}));
+    return (int)finish_output(dispatch(arguments + (count > 0)));
 }

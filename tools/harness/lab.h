@@ -14,7 +14,7 @@
 #ifndef LAB_H
 #define LAB_H
 
-#include "../common/fact_names.h"
+#include "../base/fact_names.h"
 
 #include <stdbool.h>
 #include <stddef.h>

@@ -1,6 +1,6 @@
 // Every lab binary starts here, and main() is the harness's table of contents: each line names the
 // file that does the work. README.md follows one run through them.
-#include "common/cores.h"
+#include "base/cores.h"
 #include "harness/report/faults.h"
 #include "harness/report/progress.h"
 #include "harness/report/record.h"
@@ -63,9 +63,9 @@ int main(int count, char **arguments) {
     if (is_relaunch(arguments))
         obey_relaunch(arguments); // run/relaunched.c: we are valgrind's copy. It does not return.
 
-    hold_standard_streams(); // common/fail.c
+    hold_standard_streams(); // base/error.c
     progress_start();        // report/progress.c
-    ask_for_fast_core();     // common/cores.c
+    ask_for_fast_core();     // base/cores.c
     validate_descriptor();   // request/validate.c: is `lab` complete?
 
     struct options options;

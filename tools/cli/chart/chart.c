@@ -1,8 +1,5 @@
 #include "cli/chart/chart.h"
 
-#include <math.h>
-#include <stdlib.h>
-
 static struct panel *find_panel(struct chart *chart, const char *label) {
     for (size_t i = 0; i < chart->count; i++)
         if (same(chart->items[i].label, label))

@@ -11,8 +11,7 @@
 #ifndef CHART_H
 #define CHART_H
 
-#include "common/results.h"
-#include "common/text.h"
+#include "base/results.h"
 
 struct chart_point {
     double x;

@@ -1,9 +1,8 @@
 #include "cli/chart/lab_plot.h"
 
+#include "base/files.h"
 #include "cli/chart/sweep_chart.h"
-#include "common/files.h"
 
-#include <stdlib.h>
 #include <unistd.h>
 
 enum status sweep_and_plot(const struct lab_folder *lab, char *const *arguments,

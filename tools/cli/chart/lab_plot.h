@@ -3,7 +3,6 @@
 #define LAB_PLOT_H
 
 #include "cli/course.h"
-#include "common/fail.h"
 
 // `arguments` go to the lab after --sweep, and end with NULL. With a `terminal`, the chart is drawn
 // there too, and the lab's messages are shown even when it succeeds.

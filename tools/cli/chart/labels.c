@@ -1,11 +1,7 @@
 #include "cli/chart/labels.h"
 
+#include "base/stats.h"
 #include "cli/chart/pen.h"
-#include "common/stats.h"
-
-#include <math.h>
-#include <stdlib.h>
-#include <string.h>
 
 static const double letter_pixels = 6.2; // The mean width of a letter at font size 11.
 

@@ -3,7 +3,7 @@
 // swallows.
 #include "cli/chart/pen.h"
 
-#include "common/encoding.h"
+#include "base/encoding.h"
 
 static const char *const colours[] = {"#0072B2", "#009E73", "#000000", "#CC79A7", "#E6B000",
                                       "#56B4E9", "#6A3D9A", "#7A5230", "#8C8C8C", "#8DB600"};
@@ -65,6 +65,6 @@ void draw_line(struct text *svg, double x1, double y1, double x2, double y2,
 
 void draw_text(struct text *svg, double x, double y, const char *attributes, const char *words) {
     text_printf(svg, "<text x=\"%.1f\" y=\"%.1f\"%s%s>", x, y, *attributes ? " " : "", attributes);
-    add_xml_text(svg, words);
+    add_escaped(svg, words);
     text_printf(svg, "</text>\n");
 }

@@ -1,10 +1,7 @@
 #include "cli/chart/roofline.h"
 
-#include "common/process.h"
+#include "base/process.h"
 
-#include <math.h>
-#include <stdlib.h>
-#include <string.h>
 #include <unistd.h>
 
 static const char panel[] = "GFLOPS (clock)";

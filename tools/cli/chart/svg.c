@@ -2,10 +2,6 @@
 #include "cli/chart/labels.h"
 #include "cli/chart/pen.h"
 
-#include <math.h>
-#include <stdlib.h>
-#include <string.h>
-
 enum { WIDTH = 760, TOP = 62, PANEL = 210, GAP = 42, CAPTION_COLUMNS = 124, MARKER_PIXELS = 7 };
 
 static bool covers(const struct frame *frame, const struct series *series,

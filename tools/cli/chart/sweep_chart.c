@@ -1,13 +1,9 @@
 #include "cli/chart/sweep_chart.h"
 
+#include "base/files.h"
+#include "base/machine.h"
+#include "base/number.h"
 #include "cli/chart/roofline.h"
-#include "common/files.h"
-#include "common/machine.h"
-#include "common/number.h"
-
-#include <math.h>
-#include <stdlib.h>
-#include <string.h>
 
 // A row's place on the x axis. NAN for a variant that ignores the swept parameter.
 static double x_of(const struct run_report *sweep, const struct result *row) {

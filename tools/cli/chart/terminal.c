@@ -1,10 +1,6 @@
 // The chart in plain characters: a letter for each series, so that it needs no colour.
+#include "base/table.h"
 #include "cli/chart/axis.h"
-#include "common/table.h"
-
-#include <math.h>
-#include <stdlib.h>
-#include <string.h>
 
 enum { ROWS = 13, COLUMNS = 68, MARGIN = 8 };
 
@@ -130,7 +126,7 @@ void chart_print(const struct chart *chart, FILE *file) {
         text_printf(&key, "%c=%s ", letter(&legend, legend.items[i]), legend.items[i]);
     text_printf(&key, "*=several |=interval");
     fputc('\n', file);
-    print_and_free(file, "", text_take(&key));
+    print_wrapped(file, "", text_take(&key));
     if (chart->caption)
         print_wrapped(file, "", chart->caption);
     strings_free(&legend);

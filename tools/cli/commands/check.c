@@ -1,4 +1,5 @@
 // tools/lab check: the claims, the exercise and the note, and then the one next thing to do.
+#include "base/table.h"
 #include "cli/arguments.h"
 #include "cli/commands/commands.h"
 #include "cli/note/digest.h"
@@ -6,9 +7,6 @@
 #include "cli/note/progress.h"
 #include "cli/note/recording.h"
 #include "cli/note/watch.h"
-#include "common/table.h"
-
-#include <stdlib.h>
 
 static const char help[] =
     "usage: tools/lab check [NN] [--challenge] [--watch]\n"
@@ -160,7 +158,7 @@ static enum status check(const struct lab_folder *lab, bool challenge) {
     char *const advice = lab ? check_lab(lab, challenge) : check_all(challenge);
     printf("\n");
     if (advice) {
-        print_and_free(stdout, "next: ", advice);
+        print_wrapped(stdout, "next: ", advice);
         return STATUS_FAILED;
     }
     if (lab)
@@ -171,7 +169,8 @@ static enum status check(const struct lab_folder *lab, bool challenge) {
     return STATUS_OK;
 }
 
-enum status run_check(struct flags flags) {
+enum status run_check(char *const *arguments) {
+    struct flags flags = {arguments};
     const char *typed;
     bool challenge = false, watching = false;
     if (!read_arguments(

@@ -2,31 +2,26 @@
 #ifndef COMMANDS_H
 #define COMMANDS_H
 
-#include "common/fail.h"
-#include "common/flags.h"
+#include "base/flags.h"
 
-struct command {
-    const char *name, *summary;
-    enum status (*run)(struct flags flags);
-};
-
-enum status run_check(struct flags flags);
-enum status run_counters(struct flags flags);
-enum status run_debug(struct flags flags);
-enum status run_doctor(struct flags flags);
-enum status run_enter(struct flags flags);
-enum status run_grade(struct flags flags);
-enum status run_hint(struct flags flags);
-enum status run_list(struct flags flags);
-enum status run_measure(struct flags flags);
-enum status run_next(struct flags flags);
-enum status run_note(struct flags flags);
-enum status run_plot(struct flags flags);
-enum status run_predict(struct flags flags);
-enum status run_probe(struct flags flags);
-enum status run_profile(struct flags flags);
-enum status run_rerun(struct flags flags);
-enum status run_scale(struct flags flags);
-enum status run_update(struct flags flags);
+// Each takes the arguments after its name.
+enum status run_check(char *const *arguments);
+enum status run_counters(char *const *arguments);
+enum status run_debug(char *const *arguments);
+enum status run_doctor(char *const *arguments);
+enum status run_enter(char *const *arguments);
+enum status run_grade(char *const *arguments);
+enum status run_hint(char *const *arguments);
+enum status run_list(char *const *arguments);
+enum status run_measure(char *const *arguments);
+enum status run_next(char *const *arguments);
+enum status run_note(char *const *arguments);
+enum status run_plot(char *const *arguments);
+enum status run_predict(char *const *arguments);
+enum status run_probe(char *const *arguments);
+enum status run_profile(char *const *arguments);
+enum status run_rerun(char *const *arguments);
+enum status run_scale(char *const *arguments);
+enum status run_update(char *const *arguments);
 
 #endif

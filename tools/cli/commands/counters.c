@@ -1,14 +1,11 @@
 #include "cli/commands/commands.h"
 
+#include "base/number.h"
+#include "base/table.h"
 #include "cli/counters/view.h"
 #include "cli/note/evidence.h"
 #include "cli/note/transcript.h"
-#include "common/number.h"
-#include "common/table.h"
 
-#include <errno.h>
-#include <stdlib.h>
-#include <string.h>
 #include <unistd.h>
 
 static const char help[] =
@@ -86,7 +83,8 @@ static void add_to_note(const struct perf_log *log, const char *name,
     free(title);
 }
 
-enum status run_counters(struct flags flags) {
+enum status run_counters(char *const *arguments) {
+    struct flags flags = {arguments};
     struct request request = parse_request(flags);
     enum status status = STATUS_OK;
     if (request.note && !request.help)

@@ -1,13 +1,11 @@
 // tools/lab debug: runs a student's code under sanitizers, and shows a fault at its own line.
+#include "base/files.h"
+#include "base/process.h"
+#include "base/table.h"
 #include "cli/arguments.h"
 #include "cli/commands/commands.h"
 #include "cli/note/progress.h"
-#include "common/files.h"
-#include "common/process.h"
-#include "common/table.h"
 
-#include <stdlib.h>
-#include <string.h>
 #include <unistd.h>
 
 static const char help[] =
@@ -123,7 +121,8 @@ static enum status debug(const struct lab_folder *lab, enum task task, bool by_h
     return status == 0 ? STATUS_OK : STATUS_FAILED;
 }
 
-enum status run_debug(struct flags flags) {
+enum status run_debug(char *const *arguments) {
+    struct flags flags = {arguments};
     const char *typed;
     bool challenge = false, by_hand = false;
     if (!read_arguments(flags, help, &typed,

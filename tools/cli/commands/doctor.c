@@ -1,9 +1,7 @@
 // tools/lab doctor: what this machine can measure, and the command that fixes each lack.
+#include "base/machine.h"
 #include "cli/commands/commands.h"
 #include "cli/doctor/findings.h"
-#include "common/emulator.h"
-
-#include <stdio.h>
 
 static const char help[] = "usage: tools/lab doctor\n"
                            "\n"
@@ -12,7 +10,8 @@ static const char help[] = "usage: tools/lab doctor\n"
                            "\n"
                            "example: tools/lab doctor\n";
 
-enum status run_doctor(struct flags flags) {
+enum status run_doctor(char *const *arguments) {
+    struct flags flags = {arguments};
     if (*flags.next && take_help(&flags)) {
         fputs(help, stdout);
         return STATUS_OK;

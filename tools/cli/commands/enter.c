@@ -1,14 +1,10 @@
 // tools/lab enter: puts counts that were read in a profiler, such as Instruments, in a note.
+#include "base/table.h"
 #include "cli/commands/commands.h"
 #include "cli/note/evidence.h"
 #include "cli/note/letters.h"
 #include "cli/note/quantity.h"
 #include "cli/note/transcript.h"
-#include "common/table.h"
-
-#include <math.h>
-#include <stdlib.h>
-#include <string.h>
 
 static const char help[] =
     "usage: tools/lab enter NN --elements N [--event NAME] VARIANT=COUNT...\n"
@@ -80,7 +76,8 @@ static void tabulate(const struct lab_folder *lab, const struct strings *pairs, 
     run_report_free(&description);
 }
 
-enum status run_enter(struct flags flags) {
+enum status run_enter(char *const *arguments) {
+    struct flags flags = {arguments};
     const char *typed = NULL, *elements = NULL, *event = "L1D_CACHE_MISS_LD", *word;
     struct strings pairs = {0};
     while (*flags.next) {

@@ -1,12 +1,9 @@
 // tools/lab list: how far a student has come in each lab.
+#include "base/files.h"
+#include "base/table.h"
 #include "cli/arguments.h"
 #include "cli/commands/commands.h"
 #include "cli/note/progress.h"
-#include "common/files.h"
-#include "common/table.h"
-
-#include <stdlib.h>
-#include <string.h>
 
 static const char help[] = "usage: tools/lab list\n"
                            "\n"
@@ -41,7 +38,8 @@ static const char *challenge_state(const struct lab_folder *lab) {
     return state;
 }
 
-enum status run_list(struct flags flags) {
+enum status run_list(char *const *arguments) {
+    struct flags flags = {arguments};
     static const char *const states[] = {
         [STEP_START] = "not started",       [STEP_MEND] = "mend the note",
         [STEP_PREDICT] = "predict",         [STEP_RECORD] = "record a run",

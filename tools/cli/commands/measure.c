@@ -1,4 +1,7 @@
 // tools/lab measure: times and compares the functions of a user's own C files.
+#include "base/files.h"
+#include "base/number.h"
+#include "base/process.h"
 #include "cli/chart/lab_plot.h"
 #include "cli/chart/sweep_chart.h"
 #include "cli/commands/commands.h"
@@ -6,12 +9,6 @@
 #include "cli/measure/own_fault.h"
 #include "cli/measure/own_loops.h"
 #include "cli/measure/workshop.h"
-#include "common/files.h"
-#include "common/number.h"
-#include "common/process.h"
-
-#include <ctype.h>
-#include <stdlib.h>
 
 static const char help[] =
     "usage: tools/lab measure FILE.c... [n] [--csv] [--sweep [-o FILE]] [--no-counts]\n"
@@ -155,7 +152,8 @@ static enum status measure(const struct request *request) {
     return status;
 }
 
-enum status run_measure(struct flags flags) {
+enum status run_measure(char *const *arguments) {
+    struct flags flags = {arguments};
     set_program_name("measure");
     struct request request = parse_request(flags);
     if (request.help)

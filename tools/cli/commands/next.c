@@ -9,7 +9,8 @@ static const char help[] = "usage: tools/lab next [NN]\n"
                            "\n"
                            "example: tools/lab next\n";
 
-enum status run_next(struct flags flags) {
+enum status run_next(char *const *arguments) {
+    struct flags flags = {arguments};
     const char *typed;
     if (!read_arguments(flags, help, &typed, NULL))
         return STATUS_OK;

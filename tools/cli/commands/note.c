@@ -1,4 +1,6 @@
 // tools/lab note: creates a lab's note, or records a run in it.
+#include "base/files.h"
+#include "base/table.h"
 #include "cli/arguments.h"
 #include "cli/chart/lab_plot.h"
 #include "cli/commands/commands.h"
@@ -6,10 +8,7 @@
 #include "cli/note/notebook.h"
 #include "cli/note/progress.h"
 #include "cli/note/recording.h"
-#include "common/files.h"
-#include "common/table.h"
 
-#include <stdlib.h>
 #include <sys/stat.h>
 
 static const char help[] =
@@ -102,7 +101,8 @@ static void record_run(const struct lab_folder *lab, bool plot) {
     note_free(&note);
 }
 
-enum status run_note(struct flags flags) {
+enum status run_note(char *const *arguments) {
+    struct flags flags = {arguments};
     const char *typed;
     bool no_plot = false;
     if (!read_arguments(flags, help, &typed, (struct toggle[]){{"--no-plot", &no_plot}, {0}}))

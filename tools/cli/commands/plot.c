@@ -2,8 +2,6 @@
 #include "cli/chart/lab_plot.h"
 #include "cli/commands/commands.h"
 
-#include <stdlib.h>
-
 static const char help[] =
     "usage: tools/lab plot NN [-o FILE] [-- LAB ARGUMENT...]\n"
     "\n"
@@ -12,7 +10,8 @@ static const char help[] =
     "\n"
     "example: tools/lab plot 03 -o chains.svg -- --variant chain1 --variant chain8\n";
 
-enum status run_plot(struct flags flags) {
+enum status run_plot(char *const *arguments) {
+    struct flags flags = {arguments};
     const char *subject = NULL, *path = NULL;
     while (*flags.next && !take_flag(&flags, "--")) {
         if (take_help(&flags)) {

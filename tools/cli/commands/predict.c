@@ -1,16 +1,12 @@
 // tools/lab predict: llvm-mca on each hot loop of a lab, a C file or an assembly file.
+#include "base/table.h"
 #include "cli/commands/commands.h"
 #include "cli/course.h"
 #include "cli/model/mca_input.h"
 #include "cli/model/model_view.h"
 #include "cli/model/nearest.h"
 #include "cli/model/subject.h"
-#include "common/table.h"
 
-#include <ctype.h>
-#include <math.h>
-#include <stdlib.h>
-#include <string.h>
 #include <strings.h>
 
 static const char help[] =
@@ -72,7 +68,7 @@ static void list_cpus(const struct mca *mca) {
     for (enum isa isa = ISA_X86_64; isa <= ISA_AARCH64; isa++) {
         struct strings cpus = mca_cpus(mca, isa);
         printf("%s:\n", isa_name(isa));
-        print_and_free(stdout, "  ", strings_join(&cpus, " "));
+        print_wrapped(stdout, "  ", strings_join(&cpus, " "));
         strings_free(&cpus);
     }
 }
@@ -235,7 +231,8 @@ static enum status predict(const struct mca *mca, const struct request *request)
     return status;
 }
 
-enum status run_predict(struct flags flags) {
+enum status run_predict(char *const *arguments) {
+    struct flags flags = {arguments};
     struct request request = parse_request(flags);
     const struct mca mca = request.help  ? (struct mca){0}
                            : request.cpu ? mca_find()

@@ -1,12 +1,9 @@
 // tools/lab probe: shows the facts of this core, and measures them first if need be.
 #include "cli/probe/probe.h"
+#include "base/machine.h"
+#include "base/number.h"
+#include "base/table.h"
 #include "cli/commands/commands.h"
-#include "common/emulator.h"
-#include "common/number.h"
-#include "common/table.h"
-
-#include <math.h>
-#include <stdlib.h>
 
 static const char usage[] =
     "usage: tools/lab probe [--csv] [--again]\n\n"
@@ -63,7 +60,7 @@ static void print_table(const struct facts *facts) {
     for (enum source source = 0; source < SOURCE_COUNT; source++) {
         char *const lead = format_string("%-12s", source_name(source));
         if (from[source].count > 0)
-            print_and_free(stdout, lead, strings_join(&from[source], ", "));
+            print_wrapped(stdout, lead, strings_join(&from[source], ", "));
         strings_free(&from[source]);
         free(lead);
     }
@@ -98,7 +95,8 @@ static void print_remarks(const struct probe *probe) {
     strings_free(&missing);
 }
 
-enum status run_probe(struct flags flags) {
+enum status run_probe(char *const *arguments) {
+    struct flags flags = {arguments};
     bool csv = false;
     enum probe_age age = PROBE_ANY_AGE;
     while (*flags.next) {

@@ -1,14 +1,12 @@
 #include "cli/commands/commands.h"
 
+#include "base/files.h"
+#include "base/number.h"
 #include "cli/chart/lab_plot.h"
 #include "cli/note/evidence.h"
 #include "cli/note/transcript.h"
 #include "cli/scale/view.h"
-#include "common/files.h"
-#include "common/number.h"
 
-#include <stdlib.h>
-#include <string.h>
 #include <unistd.h>
 
 static const char help[] =
@@ -182,7 +180,8 @@ static bool show(const struct study *study, const struct request *request) {
     return saved;
 }
 
-enum status run_scale(struct flags flags) {
+enum status run_scale(char *const *arguments) {
+    struct flags flags = {arguments};
     for (struct flags scan = flags; *scan.next; scan.next++)
         if (take_help(&scan)) {
             fputs(help, stdout);

@@ -1,10 +1,8 @@
 // tools/lab update: brings a newer handout into a student's copy. tools/update.sh does the work, as
 // `make handout` needs it too.
+#include "base/process.h"
 #include "cli/commands/commands.h"
 #include "cli/course.h"
-#include "common/process.h"
-
-#include <stdlib.h>
 
 static const char help[] =
     "usage: tools/lab update SOURCE\n"
@@ -15,7 +13,8 @@ static const char help[] =
     "\n"
     "example: tools/lab update ~/Downloads/handout\n";
 
-enum status run_update(struct flags flags) {
+enum status run_update(char *const *arguments) {
+    struct flags flags = {arguments};
     const char *source;
     if (*flags.next && take_help(&flags)) {
         fputs(help, stdout);

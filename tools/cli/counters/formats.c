@@ -1,12 +1,6 @@
-// Optimised: a log may be gigabytes long.
 #include "cli/counters/formats.h"
 
 #include "cli/counters/scan.h"
-#include "common/text.h"
-
-#include <ctype.h>
-#include <stdio.h>
-#include <string.h>
 
 static const char cgroups[] = "-G (--cgroup)", intervals[] = "-I (--interval-print)";
 

@@ -1,11 +1,6 @@
-// Optimised: a log may be gigabytes long.
 #include "cli/counters/launchers.h"
 
 #include "cli/counters/scan.h"
-#include "common/text.h"
-
-#include <stdlib.h>
-#include <string.h>
 
 static const char *scan_rank(const char *at, size_t *rank) {
     const size_t digits = count_digits(at);

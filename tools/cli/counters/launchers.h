@@ -2,8 +2,7 @@
 #ifndef COUNTERS_LAUNCHERS_H
 #define COUNTERS_LAUNCHERS_H
 
-#include <stdbool.h>
-#include <stddef.h>
+#include "base/base.h"
 
 enum { RANK_LIMIT = 1 << 16 };
 

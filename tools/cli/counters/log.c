@@ -1,14 +1,9 @@
-// Optimised: a log may be gigabytes long.
 #include "cli/counters/log.h"
 
+#include "base/files.h"
 #include "cli/counters/launchers.h"
 #include "cli/counters/scan.h"
 #include "cli/counters/stream.h"
-#include "common/lines.h"
-
-#include <errno.h>
-#include <stdlib.h>
-#include <string.h>
 
 enum { LINE_LIMIT = 4096, QUOTE_LIMIT = 160 };
 

@@ -4,9 +4,6 @@
 #define COUNTERS_LOG_H
 
 #include "cli/counters/tally.h"
-#include "common/text.h"
-
-#include <stdio.h>
 
 struct perf_log {
     struct tallies tallies; // Empty when there is an error.

@@ -1,11 +1,6 @@
-// Optimised: a log may be gigabytes long.
 #include "cli/counters/reading.h"
 
 #include "cli/counters/scan.h"
-#include "common/text.h"
-
-#include <ctype.h>
-#include <string.h>
 
 static const char usual[] =
     " cache-references cache-misses task-clock page-faults cycles instructions branches "

@@ -2,8 +2,7 @@
 #ifndef COUNTERS_READING_H
 #define COUNTERS_READING_H
 
-#include <stdbool.h>
-#include <stddef.h>
+#include "base/base.h"
 
 enum reading_state { READING_NOT_SUPPORTED, READING_NOT_COUNTED, READING_COUNTED };
 

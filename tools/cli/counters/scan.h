@@ -3,8 +3,7 @@
 #ifndef COUNTERS_SCAN_H
 #define COUNTERS_SCAN_H
 
-#include <stdbool.h>
-#include <string.h>
+#include "base/base.h"
 
 // Quickest when `part` starts with a rare character.
 static inline const char *find(const char *line, const char *part) {

@@ -1,12 +1,7 @@
-// Optimised: a log may be gigabytes long.
 #include "cli/counters/stream.h"
 
 #include "cli/counters/formats.h"
 #include "cli/counters/scan.h"
-
-#include <math.h>
-#include <stdlib.h>
-#include <string.h>
 
 enum { WAITING_LIMIT = 256 };
 

@@ -7,7 +7,6 @@
 #define COUNTERS_STREAM_H
 
 #include "cli/counters/tally.h"
-#include "common/text.h"
 
 // What all of a log's streams add to.
 struct totals {

@@ -1,11 +1,5 @@
 #include "cli/counters/tally.h"
 
-#include "common/text.h"
-
-#include <math.h>
-#include <stdio.h>
-#include <string.h>
-
 // Records have no footer to end them, so the oldest of this many is taken to have ended.
 enum { PARTIAL_LIMIT = 256 };
 

@@ -1,12 +1,9 @@
 #include "cli/counters/view.h"
 
-#include "common/number.h"
-#include "common/results.h"
-#include "common/table.h"
-
-#include <math.h>
-#include <stdlib.h>
-#include <string.h>
+#include "base/csv.h"
+#include "base/number.h"
+#include "base/results.h"
+#include "base/table.h"
 
 enum figure { FIGURE_SUM, FIGURE_MEAN, FIGURE_MIN, FIGURE_MAX, FIGURE_COUNT };
 enum { NAME_WIDTH = 24, TABLE_COLUMNS = FIGURE_COUNT + 3 };
@@ -149,9 +146,9 @@ void write_counts_header(FILE *file) {
 void write_counts_csv(const struct perf_log *log, const char *name, FILE *file) {
     for (size_t i = 0; i < log->tallies.count; i++) {
         const struct tally *const tally = &log->tallies.items[i];
-        write_text_cell(name, file);
+        write_cell(name, ',', file);
         fputc(',', file);
-        write_text_cell(tally->event.name, file);
+        write_cell(tally->event.name, ',', file);
         fprintf(file, ",%zu", tally->ranks);
         for (enum figure figure = 0; figure < FIGURE_COUNT; figure++) {
             const long double value = figure_of(tally, figure);
@@ -162,7 +159,7 @@ void write_counts_csv(const struct perf_log *log, const char *name, FILE *file) 
     }
     const struct miss_ratio ratio = miss_ratio(log);
     if (log->error || !isnan(ratio.percent))
-        write_text_cell(name, file);
+        write_cell(name, ',', file);
     if (log->error)
         fputs(",,0,,,,,error\n", file);
     else if (!isnan(ratio.percent))

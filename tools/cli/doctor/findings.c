@@ -1,11 +1,9 @@
 #include "cli/doctor/findings.h"
 
-#include "common/machine.h"
-#include "common/process.h"
-#include "common/table.h"
+#include "base/machine.h"
+#include "base/process.h"
+#include "base/table.h"
 
-#include <math.h>
-#include <stdlib.h>
 #include <unistd.h>
 
 void print_finding(enum severity severity, const char *topic, char *words) {
@@ -13,7 +11,7 @@ void print_finding(enum severity severity, const char *topic, char *words) {
         [FINDING_OK] = "ok", [FINDING_NOTE] = "note", [FINDING_LACK] = "lack"};
     char lead[32];
     snprintf(lead, sizeof lead, "%-6s%-13s", marks[severity], topic);
-    print_and_free(stdout, lead, words);
+    print_wrapped(stdout, lead, words);
 }
 
 void remedy(const char *command) {

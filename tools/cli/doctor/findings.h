@@ -2,7 +2,7 @@
 #ifndef FINDINGS_H
 #define FINDINGS_H
 
-#include "common/text.h"
+#include "base/base.h"
 
 enum severity { FINDING_OK, FINDING_NOTE, FINDING_LACK };
 

@@ -1,16 +1,10 @@
 // The CPUs that this user may run on, their caches, and the memory.
+#include "asm/listing.h"
+#include "base/cores.h"
+#include "base/machine.h"
+#include "base/number.h"
+#include "base/system.h"
 #include "cli/doctor/findings.h"
-#include "common/cores.h"
-#include "common/emulator.h"
-#include "common/machine.h"
-#include "common/memory.h"
-#include "common/number.h"
-#include "common/sysctl.h"
-#include "mark/listing.h"
-
-#include <math.h>
-#include <stdlib.h>
-#include <string.h>
 
 static void check_cpu(void) {
     char *const name = machine_cpu_name();

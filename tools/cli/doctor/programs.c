@@ -1,11 +1,8 @@
 // The outside programs that the course drives, and what is lost without each.
+#include "base/machine.h"
 #include "cli/course.h"
 #include "cli/doctor/findings.h"
 #include "cli/model/nearest.h"
-#include "common/machine.h"
-
-#include <stdlib.h>
-#include <string.h>
 
 static struct finished try_perf(const char *perf) {
     return run_program((const char *[]){perf, "stat", "-e", "task-clock", "true", NULL}, "");

@@ -1,14 +1,11 @@
 // The operating system, the user and the checkout.
+#include "base/files.h"
+#include "base/machine.h"
+#include "base/process.h"
 #include "cli/course.h"
 #include "cli/doctor/findings.h"
-#include "common/files.h"
-#include "common/machine.h"
-#include "common/process.h"
 
-#include <ctype.h>
 #include <locale.h>
-#include <stdlib.h>
-#include <string.h>
 
 // WSL1's kernel name has "Microsoft", and WSL2's "microsoft".
 static void check_wsl(void) {

@@ -1,11 +1,8 @@
 // How cycles are counted here, and what may disturb a run.
+#include "base/counter.h"
+#include "base/gauge.h"
+#include "base/machine.h"
 #include "cli/doctor/findings.h"
-#include "common/counter.h"
-#include "common/gauge.h"
-#include "common/machine.h"
-
-#include <math.h>
-#include <stdlib.h>
 
 bool check_counters(void) {
     struct counter counter;

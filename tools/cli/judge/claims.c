@@ -10,10 +10,7 @@
 // Each read_ function returns what is wrong with its line, for the caller to free, or NULL.
 #include "cli/judge/claims.h"
 
-#include "common/files.h"
-
-#include <stdlib.h>
-#include <string.h>
+#include "base/files.h"
 
 struct reader {
     struct claims *claims;

@@ -3,12 +3,6 @@
 // figure reaches the result: if a is 3.9 to 4.1 and b is 0.9 to 1.1, a / b is 3.5 to 4.6.
 #include "cli/judge/formula.h"
 
-#include "common/text.h"
-
-#include <math.h>
-#include <stdlib.h>
-#include <string.h>
-
 static const char name_letters[] =
     "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_";
 

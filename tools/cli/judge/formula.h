@@ -2,8 +2,8 @@
 #ifndef FORMULA_H
 #define FORMULA_H
 
-#include "common/facts.h"
-#include "common/results.h"
+#include "base/facts.h"
+#include "base/results.h"
 
 enum term_kind {
     TERM_NUMBER,

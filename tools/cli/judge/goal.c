@@ -10,9 +10,7 @@
 // stiffer limit, and what it says is never firm: trial.c asks again.
 #include "cli/judge/goal.h"
 
-#include "common/number.h"
-
-#include <math.h>
+#include "base/number.h"
 
 // A busy neighbour on the core commonly makes a loop that fills the ports this many times slower.
 #define NOISE_SLOWS_BY 1.5

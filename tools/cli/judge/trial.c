@@ -10,14 +10,12 @@
 // A starter on a quiet machine is far from its goal, which is firm, so it takes one run.
 #include "cli/judge/trial.h"
 
+#include "base/files.h"
+#include "base/gauge.h"
+#include "base/process.h"
+#include "base/table.h"
 #include "cli/judge/goal.h"
 #include "cli/probe/probe.h"
-#include "common/files.h"
-#include "common/gauge.h"
-#include "common/process.h"
-#include "common/table.h"
-
-#include <stdlib.h>
 
 enum {
     MOST_RUNS = 5,
@@ -260,7 +258,7 @@ bool trial_has_contradiction(const struct trial *trial) {
 void print_status(const char *topic, const char *state, char *words) {
     char lead[48];
     snprintf(lead, sizeof lead, "%-10s%-13s ", topic, state);
-    print_and_free(stdout, lead, words);
+    print_wrapped(stdout, lead, words);
 }
 
 void trial_print(const struct trial *trial) {

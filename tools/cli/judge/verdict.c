@@ -11,13 +11,8 @@
 // then worked out twice, with the anchor at each end of its own interval.
 #include "cli/judge/verdict.h"
 
-#include "common/machine.h"
-#include "common/number.h"
-
-#include <math.h>
-#include <stdarg.h>
-#include <stdlib.h>
-#include <string.h>
+#include "base/machine.h"
+#include "base/number.h"
 
 const char *verdict_name(enum verdict verdict) {
     static const char *const names[] = {

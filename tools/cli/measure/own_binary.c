@@ -1,14 +1,10 @@
 #include "cli/measure/own_binary.h"
 
+#include "asm/annotate.h"
+#include "base/process.h"
+#include "base/table.h"
 #include "cli/course.h"
 #include "cli/measure/workshop.h"
-#include "common/process.h"
-#include "common/table.h"
-#include "mark/annotate.h"
-
-#include <ctype.h>
-#include <stdlib.h>
-#include <string.h>
 
 // Runs a command with the user's flags, or only those of them that are not for the linker, and
 // frees it.

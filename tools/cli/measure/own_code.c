@@ -1,12 +1,9 @@
 #include "cli/measure/own_code.h"
 
-#include "common/files.h"
-#include "common/results.h"
+#include "asm/sources.h"
+#include "base/files.h"
+#include "base/results.h"
 #include "harness/lab.h"
-#include "mark/sources.h"
-
-#include <stdlib.h>
-#include <string.h>
 
 static const char example[] =
     "    #include <stdint.h>\n"

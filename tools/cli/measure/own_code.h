@@ -10,8 +10,8 @@
 #ifndef OWN_CODE_H
 #define OWN_CODE_H
 
+#include "asm/flow.h"
 #include "cli/model/compile.h"
-#include "mark/flow.h"
 
 #define MEASURED_PREFIX "measure_"
 

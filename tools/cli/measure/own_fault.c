@@ -1,10 +1,7 @@
 #include "cli/measure/own_fault.h"
 
+#include "base/process.h"
 #include "cli/measure/workshop.h"
-#include "common/process.h"
-
-#include <stdlib.h>
-#include <string.h>
 
 // The alarm turns a hang into an abort, for which the sanitizer prints the stack.
 static const char caller[] = "#undef main\n"

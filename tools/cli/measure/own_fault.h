@@ -2,8 +2,8 @@
 #ifndef OWN_FAULT_H
 #define OWN_FAULT_H
 
+#include "base/run_report.h"
 #include "cli/measure/own_code.h"
-#include "common/run_report.h"
 
 // Builds the code again with AddressSanitizer, calls the function alone, and names the line on
 // stderr. Says nothing when the compiler has no sanitizer, or the fault does not happen again.

@@ -1,11 +1,8 @@
 #include "cli/measure/own_loops.h"
 
+#include "base/table.h"
 #include "cli/model/model.h"
 #include "cli/model/nearest.h"
-#include "common/table.h"
-
-#include <stdlib.h>
-#include <string.h>
 
 // Calls that stand beside a loop without taking its place as the work.
 static const char bookkeeping[] =

@@ -1,13 +1,10 @@
 #include "cli/measure/workshop.h"
 
+#include "base/files.h"
+#include "base/process.h"
 #include "cli/course.h"
-#include "common/files.h"
-#include "common/process.h"
 
-#include <errno.h>
 #include <signal.h>
-#include <stdlib.h>
-#include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
 

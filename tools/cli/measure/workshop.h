@@ -3,6 +3,8 @@
 #ifndef WORKSHOP_H
 #define WORKSHOP_H
 
+#include "base/base.h"
+
 // The path of a file there, for the caller to free.
 char *workshop_path(const char *name);
 // The same, after writing `text` to it.

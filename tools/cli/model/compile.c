@@ -1,10 +1,7 @@
 #include "cli/model/compile.h"
 
+#include "base/process.h"
 #include "cli/course.h"
-#include "common/process.h"
-
-#include <stdlib.h>
-#include <string.h>
 
 struct strings own_compiler(void) {
     const char *const chosen = getenv("CC");

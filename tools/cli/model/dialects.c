@@ -1,11 +1,7 @@
 #include "cli/model/dialects.h"
 
+#include "asm/listing.h"
 #include "cli/model/disassembly.h"
-#include "mark/listing.h"
-
-#include <ctype.h>
-#include <stdlib.h>
-#include <string.h>
 
 // The first of `characters` that is not in a string, or the end of the line.
 static char *find_outside_strings(char *line, const char *characters) {

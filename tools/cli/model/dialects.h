@@ -7,6 +7,8 @@
 #ifndef DIALECTS_H
 #define DIALECTS_H
 
+#include "base/base.h"
+
 // Each line keeps its number, so an error can be reported at the user's. The caller frees the text.
 char *plain_assembly(const char *text);
 

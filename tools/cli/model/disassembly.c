@@ -1,9 +1,6 @@
 #include "cli/model/disassembly.h"
 
-#include <ctype.h>
 #include <inttypes.h>
-#include <stdlib.h>
-#include <string.h>
 
 // Each instruction gets this label, and then its address in hex.
 #define ADDRESS_LABEL ".L"

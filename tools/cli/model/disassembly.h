@@ -3,7 +3,7 @@
 #ifndef DISASSEMBLY_H
 #define DISASSEMBLY_H
 
-#include "common/text.h"
+#include "base/base.h"
 
 bool is_disassembly(const struct strings *lines);
 // Adds the line as assembly, without a line end. Headings and lines of source add nothing.

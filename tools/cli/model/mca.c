@@ -1,10 +1,6 @@
 #include "cli/model/mca.h"
 
-#include "common/machine.h"
-
-#include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
+#include "base/machine.h"
 
 // Takes over `path`, which may be NULL.
 static struct mca identify(char *path) {

@@ -2,8 +2,8 @@
 #ifndef MCA_H
 #define MCA_H
 
-#include "common/process.h"
-#include "mark/listing.h"
+#include "asm/listing.h"
+#include "base/process.h"
 
 // The oldest llvm-mca known to model every CPU that the lessons name.
 enum { MCA_WANTED_VERSION = 19 };

@@ -2,12 +2,7 @@
 // of one object format only.
 #include "cli/model/mca_input.h"
 
-#include "mark/annotate.h"
-
-#include <ctype.h>
-#include <math.h>
-#include <stdlib.h>
-#include <string.h>
+#include "asm/annotate.h"
 
 struct writer {
     struct text text;

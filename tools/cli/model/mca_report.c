@@ -1,10 +1,6 @@
 #include "cli/model/mca_report.h"
 
-#include "common/machine.h"
-
-#include <math.h>
-#include <stdlib.h>
-#include <string.h>
+#include "base/machine.h"
 
 // llvm-mca sets its tables in columns of this width.
 static const size_t column_width = 7;

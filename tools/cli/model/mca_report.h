@@ -2,8 +2,7 @@
 #ifndef MCA_REPORT_H
 #define MCA_REPORT_H
 
-#include "common/stats.h"
-#include "common/text.h"
+#include "base/stats.h"
 
 struct mca_instruction {
     char *text;

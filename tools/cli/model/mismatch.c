@@ -1,13 +1,9 @@
 #include "cli/model/mismatch.h"
 
+#include "base/files.h"
+#include "base/number.h"
 #include "cli/model/model.h"
 #include "cli/model/nearest.h"
-#include "common/files.h"
-#include "common/number.h"
-
-#include <math.h>
-#include <stdlib.h>
-#include <string.h>
 
 // A core fuses a compare with its branch and renames moves away, and models often do neither. That
 // can save one micro-operation in five, so a measurement must be further below the model than that.

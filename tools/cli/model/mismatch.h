@@ -5,7 +5,7 @@
 #ifndef MISMATCH_H
 #define MISMATCH_H
 
-#include "common/results.h"
+#include "base/results.h"
 
 // `listing_path` is a lab's listing, and `measured` a run of its binary on this machine. Returns
 // NULL, or a paragraph, for the caller to free, that names each such variant and the unit that

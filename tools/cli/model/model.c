@@ -2,10 +2,6 @@
 
 #include "cli/model/mca_input.h"
 
-#include <ctype.h>
-#include <math.h>
-#include <stdlib.h>
-#include <string.h>
 #include <unistd.h>
 
 // Starting llvm-mca costs as much as modelling 50 instructions, so regions go to it in batches of

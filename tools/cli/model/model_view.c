@@ -1,10 +1,7 @@
 #include "cli/model/model_view.h"
 
-#include "common/number.h"
-#include "common/table.h"
-
-#include <stdlib.h>
-#include <string.h>
+#include "base/number.h"
+#include "base/table.h"
 
 // A long list of ports goes on in rows of its own.
 static void add_bound(struct table *table, const struct prediction *prediction, size_t width) {
@@ -84,12 +81,12 @@ static void print_pressure(const struct mca_report *report) {
     printf("\nResource pressure by instruction:\n");
     for (size_t i = 0; i < report->code.count; i++) {
         char *const lead = format_string("  %-30s ", report->code.items[i].text);
-        print_and_free(stdout, lead,
-                       describe_pressure(&report->ports, &report->code.items[i].pressure));
+        print_wrapped(stdout, lead,
+                      describe_pressure(&report->ports, &report->code.items[i].pressure));
         free(lead);
     }
     printf("\nResource pressure per iteration:\n");
-    print_and_free(stdout, "  ", describe_pressure(&report->ports, &report->pressure));
+    print_wrapped(stdout, "  ", describe_pressure(&report->ports, &report->pressure));
 }
 
 static void print_section(const char *report, const char *heading) {

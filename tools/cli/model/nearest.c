@@ -1,13 +1,9 @@
 #include "cli/model/nearest.h"
 
+#include "base/files.h"
 #include "cli/course.h"
 #include "cli/model/mca_report.h"
 #include "cli/probe/probe.h"
-#include "common/files.h"
-
-#include <math.h>
-#include <stdlib.h>
-#include <string.h>
 
 // Each test is COPIES instructions that do not depend on each other.
 enum test { TEST_MULTIPLIES, TEST_ADDS, TEST_LOADS, TESTS };

@@ -1,9 +1,7 @@
 #include "cli/model/regions.h"
 
-#include "mark/annotate.h"
+#include "asm/annotate.h"
 
-#include <stdlib.h>
-#include <string.h>
 #include <strings.h>
 
 // What follows `mark` in a comment that starts with it, in either case; else NULL.
@@ -13,7 +11,7 @@ static const char *marked(const struct statement *statement, const char *mark) {
     return matches ? skip_spaces(statement->name + strlen(mark)) : NULL;
 }
 
-static void set_error(struct regions *regions, const char *error, size_t line) {
+static void note_error(struct regions *regions, const char *error, size_t line) {
     if (!regions->error) {
         regions->error = error;
         regions->error_line = line;
@@ -77,7 +75,7 @@ static void close_region(struct regions *regions, const char *name, const struct
     if (region)
         region->range.end = at;
     else
-        set_error(regions,
+        note_error(regions,
                   marked(&listing->items[at], MARK_END)
                       ? "this " MARK_END " closes no region; put a " MARK_BEGIN
                         " of the same name before it"
@@ -160,7 +158,7 @@ struct regions find_regions(const struct listing *listing) {
         if (region->range.end == 0) // As in llvm-mca, it runs to the end of the file.
             region->range.end = listing->count;
         if (count_instructions(listing, region->range) == 0)
-            set_error(&regions,
+            note_error(&regions,
                       "there are no instructions to model; put some in the file or region",
                       region->range.first ? listing->items[region->range.first - 1].line : 1);
     }

@@ -9,8 +9,8 @@
 #ifndef REGIONS_H
 #define REGIONS_H
 
-#include "common/results.h"
-#include "mark/loops.h"
+#include "asm/loops.h"
+#include "base/results.h"
 
 struct region {
     char name[NAME_LIMIT];

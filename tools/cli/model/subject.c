@@ -1,12 +1,10 @@
 #include "cli/model/subject.h"
 
+#include "asm/sources.h"
+#include "base/files.h"
 #include "cli/course.h"
 #include "cli/model/compile.h"
 #include "cli/model/dialects.h"
-#include "common/files.h"
-#include "mark/sources.h"
-
-#include <stdlib.h>
 
 static char *read_assembly(const char *path, const char *shown) {
     const char *why;

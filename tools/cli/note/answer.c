@@ -1,4 +1,3 @@
-// Optimised: all of a class's notes pass through it.
 //
 // A note starts as a copy of the template, so under each heading stand a question and a
 // placeholder:
@@ -15,10 +14,6 @@
 #include "cli/note/answer.h"
 
 #include "cli/note/letters.h"
-
-#include <ctype.h>
-#include <stdlib.h>
-#include <string.h>
 
 static const char placeholder[] = "Your answer";
 

@@ -1,11 +1,9 @@
 #include "cli/note/digest.h"
 
+#include "base/files.h"
 #include "cli/note/letters.h"
-#include "common/files.h"
 
 #include <inttypes.h>
-#include <stdlib.h>
-#include <string.h>
 
 // Only ASCII counts, as an editor may save the other letters of a comment in another encoding.
 static uint32_t digest_of(const char *text) {

@@ -1,11 +1,8 @@
 #include "cli/note/evidence.h"
 
+#include "base/files.h"
 #include "cli/note/letters.h"
 #include "cli/note/notebook.h"
-#include "common/files.h"
-
-#include <stdlib.h>
-#include <string.h>
 
 void note_require_predictions(const struct lab_folder *lab) {
     struct note note = notebook_open(lab);

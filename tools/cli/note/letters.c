@@ -1,7 +1,4 @@
-// Optimised: all of a class's notes pass through it.
 #include "cli/note/letters.h"
-
-#include <ctype.h>
 
 char *printable(const char *bytes) {
     struct text text = {0};
@@ -92,4 +89,11 @@ uint64_t hash_string(uint64_t hash, const char *string) {
         hash = HASH_STEP(hash, *string);
     while (*string++);
     return hash;
+}
+
+size_t column_of(const struct strings *header, const char *heading) {
+    for (size_t i = 0; i < header->count; i++)
+        if (same_letters(header->items[i], heading))
+            return i;
+    return SIZE_MAX;
 }

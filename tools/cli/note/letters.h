@@ -2,7 +2,7 @@
 #ifndef LETTERS_H
 #define LETTERS_H
 
-#include "common/encoding.h"
+#include "base/encoding.h"
 
 // A copy in sound UTF-8 on one line, with a space for each control character.
 char *printable(const char *bytes);
@@ -22,5 +22,8 @@ const char *after_letters(const char *string, const char *word);
 #define HASH_START UINT64_C(0xCBF29CE484222325)
 #define HASH_STEP(hash, byte) (((hash) ^ (unsigned char)(byte)) * UINT64_C(0x100000001B3))
 uint64_t hash_string(uint64_t hash, const char *string);
+
+// The column with this heading, whatever its case and punctuation; SIZE_MAX without one.
+size_t column_of(const struct strings *header, const char *heading);
 
 #endif

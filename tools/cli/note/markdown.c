@@ -1,10 +1,6 @@
-// Optimised: all of a class's notes pass through it.
 #include "cli/note/markdown.h"
 
 #include "cli/note/letters.h"
-
-#include <stdlib.h>
-#include <string.h>
 
 struct lines cut_lines(char *text) {
     struct lines lines = {0};

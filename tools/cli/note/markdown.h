@@ -2,7 +2,7 @@
 #ifndef MARKDOWN_H
 #define MARKDOWN_H
 
-#include "common/text.h"
+#include "base/base.h"
 
 // Lines that point into one text.
 struct lines {

@@ -1,4 +1,3 @@
-// Optimised: all of a class's notes pass through it.
 //
 // A note is Markdown that a student edits in any editor, with one block that the tool owns:
 //
@@ -15,12 +14,8 @@
 // does not stop the grading of a class.
 #include "cli/note/note.h"
 
+#include "base/files.h"
 #include "cli/note/letters.h"
-#include "common/files.h"
-
-#include <errno.h>
-#include <stdlib.h>
-#include <string.h>
 
 static char *find_conflict(const struct lines *lines) {
     for (size_t i = 0; i < lines->count; i++)

@@ -10,14 +10,13 @@
 // there before any figure is.
 #include "cli/note/notebook.h"
 
+#include "base/files.h"
+#include "base/gauge.h"
 #include "cli/note/letters.h"
 #include "cli/note/progress.h"
 #include "cli/note/splice.h"
-#include "common/files.h"
-#include "common/gauge.h"
 
 #include <inttypes.h>
-#include <stdlib.h>
 #include <time.h>
 #include <unistd.h>
 

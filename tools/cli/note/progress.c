@@ -3,12 +3,11 @@
 // so `next`, `list`, `check` and `grade` always agree, on whichever machine they read the note.
 #include "cli/note/progress.h"
 
+#include "base/files.h"
+#include "base/table.h"
 #include "cli/note/digest.h"
-#include "common/files.h"
-#include "common/table.h"
 
 #include <limits.h>
-#include <stdlib.h>
 
 static char *row_fault(const struct note *note, const struct prediction *row) {
     const struct prediction *const first = note_prediction(note, row->variant, row->metric);

@@ -1,4 +1,3 @@
-// Optimised: all of a class's notes pass through it.
 //
 // The record is plain Markdown, so that a student, a marker and GitHub all see the same data:
 //
@@ -14,8 +13,6 @@
 
 #include "cli/note/letters.h"
 
-#include <stdlib.h>
-#include <string.h>
 #include <strings.h>
 
 const char *const field_names[FIELD_COUNT] = {

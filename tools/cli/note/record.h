@@ -6,7 +6,6 @@
 #include "cli/course.h"
 #include "cli/note/markdown.h"
 
-#include <stdint.h>
 #include <time.h>
 
 enum { RECORD_VERSION = 1 };

@@ -2,8 +2,6 @@
 #include "cli/note/record.h"
 
 #include <inttypes.h>
-#include <stdlib.h>
-#include <string.h>
 
 // A column that is 0 wide is left out.
 static void add_row(struct text *text, const char *const cells[COLUMN_COUNT],

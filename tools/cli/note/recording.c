@@ -1,16 +1,13 @@
 #include "cli/note/recording.h"
 
+#include "asm/annotate.h"
+#include "base/files.h"
+#include "base/machine.h"
 #include "cli/model/mismatch.h"
 #include "cli/model/nearest.h"
 #include "cli/note/letters.h"
 #include "cli/note/notebook.h"
-#include "common/files.h"
-#include "common/machine.h"
-#include "mark/annotate.h"
 
-#include <math.h>
-#include <stdlib.h>
-#include <string.h>
 #include <sys/utsname.h>
 
 // Frees `plain`. NULL leaves the field out.

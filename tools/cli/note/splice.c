@@ -1,8 +1,6 @@
 #include "cli/note/splice.h"
 
-#include "common/encoding.h"
-
-#include <string.h>
+#include "base/encoding.h"
 
 struct file {
     const unsigned char *bytes;

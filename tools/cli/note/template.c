@@ -5,9 +5,6 @@
 
 #include "cli/note/letters.h"
 
-#include <stdlib.h>
-#include <string.h>
-
 // The challenge is optional, so its question stands apart from the others.
 static void set_challenge_apart(struct note *template) {
     struct answers *const all = &template->answers;

@@ -2,8 +2,6 @@
 
 #include "cli/note/evidence.h"
 
-#include <stdlib.h>
-
 void transcript_begin(struct transcript *transcript) {
     transcript->file = open_memstream(&transcript->text, &transcript->length);
     if (!transcript->file)

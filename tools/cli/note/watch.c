@@ -2,14 +2,11 @@
 // system, on a network's disk, and with editors that save by renaming.
 #include "cli/note/watch.h"
 
+#include "base/process.h"
 #include "cli/note/digest.h"
 #include "cli/note/letters.h"
 #include "cli/note/template.h"
-#include "common/process.h"
 
-#include <errno.h>
-#include <stdlib.h>
-#include <string.h>
 #include <sys/stat.h>
 #include <sys/wait.h>
 #include <time.h>
@@ -53,9 +50,9 @@ static uint64_t wait_for_save(const struct lab_folder *lab, uint64_t checked) {
 void fork_at_each_save(const struct lab_folder *lab) {
     const pid_t parent = getpid();
     for (uint64_t state = saved_state(lab);; state = wait_for_save(lab, state)) {
-        const pid_t child = fork_or_fail();
+        const pid_t child = fork_child(0);
         if (child == 0) {
-            die_with_parent(parent);
+            end_with_parent(parent, SIGKILL);
             return;
         }
         waitpid(child, NULL, 0);

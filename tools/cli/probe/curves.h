@@ -2,7 +2,7 @@
 #ifndef PROBE_CURVES_H
 #define PROBE_CURVES_H
 
-#include "common/results.h"
+#include "base/results.h"
 
 enum experiment {
     // Cycles an instruction. These have one point each.

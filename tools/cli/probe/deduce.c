@@ -1,7 +1,5 @@
 #include "cli/probe/deduce.h"
 
-#include <math.h>
-
 static const struct interval absent = {NAN, NAN, NAN};
 
 // Cycles come from a clock that is calibrated to about 1%.

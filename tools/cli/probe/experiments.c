@@ -1,13 +1,8 @@
-// Optimised: it links rings of millions of nodes.
 #include "cli/probe/experiments.h"
 
-#include "common/fail.h"
-#include "common/gauge.h"
-#include "common/memory.h"
+#include "base/gauge.h"
+#include "base/machine.h"
 
-#include <errno.h>
-#include <stdint.h>
-#include <string.h>
 #include <sys/mman.h>
 #include <unistd.h>
 

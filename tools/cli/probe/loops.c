@@ -1,7 +1,5 @@
 #include "cli/probe/loops.h"
 
-#include <stdint.h>
-
 // `\r` is a register's number, from the .irp around the instruction. No operand is a constant, as
 // some cores work out adds of constants without using a unit.
 #if defined(__x86_64__)

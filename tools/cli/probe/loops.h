@@ -2,8 +2,7 @@
 #ifndef PROBE_LOOPS_H
 #define PROBE_LOOPS_H
 
-#include <stdbool.h>
-#include <stddef.h>
+#include "base/base.h"
 
 // A stream is instructions that do not wait for each other, so only the core's units limit it.
 enum stream_kind {

@@ -1,16 +1,12 @@
 #include "cli/probe/probe.h"
 
+#include "base/files.h"
+#include "base/machine.h"
+#include "base/process.h"
 #include "cli/course.h"
 #include "cli/probe/deduce.h"
 #include "cli/probe/survey.h"
-#include "common/emulator.h"
-#include "common/files.h"
-#include "common/machine.h"
-#include "common/process.h"
 
-#include <errno.h>
-#include <stdlib.h>
-#include <string.h>
 #include <sys/stat.h>
 #include <sys/wait.h>
 #include <time.h>
@@ -58,7 +54,7 @@ static struct facts measure(enum survey_scope scope) {
         fail(STATUS_FAILED, "cannot start the probe: %s; close other programs", strerror(errno));
     struct facts facts;
     if (child == 0) {
-        die_with_parent(parent);
+        end_with_parent(parent, SIGKILL);
         facts = measure_here(scope);
         _exit(write(ends[1], &facts, sizeof facts) != sizeof facts);
     }
@@ -83,15 +79,13 @@ static struct facts keep(struct facts facts) {
     char *const bin = bin_folder(), *const path = facts_path(bin),
                 *const old = read_text(path, NULL);
     struct facts older;
-    char *const fault = old ? facts_read_csv(old, &older) : NULL;
-    if (old && !fault)
+    if (old && facts_read_csv(old, &older, NULL))
         facts = better_facts(&older, &facts);
     char *const csv = facts_csv(&facts);
     const char *why = "";
     if (!replace_file(path, csv, strlen(csv), &why))
         complain("cannot keep the facts in %s: %s; they will be measured each time", bin, why);
     free(csv);
-    free(fault);
     free(old);
     free(path);
     free(bin);

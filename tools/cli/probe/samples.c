@@ -1,10 +1,6 @@
 #include "cli/probe/samples.h"
 
-#include "common/fail.h"
-#include "common/sibling.h"
-
-#include <math.h>
-#include <stdlib.h>
+#include "base/sibling.h"
 
 void all_series_free(struct all_series *all) {
     for (size_t i = 0; i < all->count; i++) {

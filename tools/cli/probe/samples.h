@@ -1,13 +1,13 @@
 // The probe's samples, and how they become curves. Pure arithmetic.
 //
 // While the core's other hardware thread (its sibling) is busy, ours has half the window and shares
-// the units and caches. So each sample notes what the gauge of common/sibling.h read around it, and
+// the units and caches. So each sample notes what the gauge of base/sibling.h read around it, and
 // is called quiet when that is the gauge's idle level.
 #ifndef PROBE_SAMPLES_H
 #define PROBE_SAMPLES_H
 
+#include "base/stats.h"
 #include "cli/probe/curves.h"
-#include "common/stats.h"
 
 // The samples of one experiment at one size.
 struct size_samples {

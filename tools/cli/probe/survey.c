@@ -4,18 +4,13 @@
 // there is an answer even if the sibling never rests.
 #include "cli/probe/survey.h"
 
+#include "base/cores.h"
+#include "base/gauge.h"
+#include "base/machine.h"
+#include "base/sibling.h"
 #include "cli/probe/deduce.h"
 #include "cli/probe/experiments.h"
 #include "cli/probe/samples.h"
-#include "common/cores.h"
-#include "common/emulator.h"
-#include "common/fail.h"
-#include "common/gauge.h"
-#include "common/sibling.h"
-
-#include <math.h>
-#include <stdint.h>
-#include <stdlib.h>
 
 enum { AMPLE_SAMPLES = 9 };
 

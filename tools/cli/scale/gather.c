@@ -1,10 +1,6 @@
 #include "cli/scale/gather.h"
 
-#include "common/rank_report.h"
-
-#include <math.h>
-#include <stdlib.h>
-#include <string.h>
+#include "base/run_report.h"
 
 // The first few different lines, as every rank may say the same thing.
 static void add_messages(struct text *failure, const struct finished *job) {

@@ -2,7 +2,7 @@
 #ifndef SCALE_GATHER_H
 #define SCALE_GATHER_H
 
-#include "common/process.h"
+#include "base/process.h"
 
 // A figure that was not measured is NAN.
 struct gathered {

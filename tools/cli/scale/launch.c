@@ -1,14 +1,11 @@
 #include "cli/scale/launch.h"
 
-#include "common/cores.h"
-#include "common/temporary.h"
+#include "base/cores.h"
+#include "base/temporary.h"
 
-#include <errno.h>
 #include <fcntl.h>
 #include <poll.h>
 #include <signal.h>
-#include <stdlib.h>
-#include <string.h>
 #include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -127,7 +124,7 @@ static void start(struct running_job *job, const struct strings *words, int cpu)
     job->children[job->count++] = child;
     if (child > 0)
         return;
-    die_with_parent(parent);
+    end_with_parent(parent, SIGKILL);
 #ifdef __linux__
     if (!job->local) // A launcher must live to give its allocation back.
         prctl(PR_SET_PDEATHSIG, SIGHUP);

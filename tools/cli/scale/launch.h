@@ -2,7 +2,7 @@
 #ifndef SCALE_LAUNCH_H
 #define SCALE_LAUNCH_H
 
-#include "common/process.h"
+#include "base/process.h"
 
 enum launcher_kind { LAUNCHER_LOCAL, LAUNCHER_SRUN, LAUNCHER_MPIEXEC, LAUNCHER_COUNT };
 

@@ -1,12 +1,9 @@
 #include "cli/scale/study.h"
 
-#include "common/files.h"
-#include "common/gauge.h"
-#include "common/rank_report.h"
+#include "base/files.h"
+#include "base/gauge.h"
+#include "base/run_report.h"
 
-#include <math.h>
-#include <stdlib.h>
-#include <string.h>
 #include <unistd.h>
 
 enum { MOST_LAUNCHES = 5 };

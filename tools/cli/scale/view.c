@@ -1,13 +1,10 @@
 #include "cli/scale/view.h"
 
+#include "base/machine.h"
+#include "base/number.h"
+#include "base/process.h"
+#include "base/table.h"
 #include "cli/chart/chart.h"
-#include "common/emulator.h"
-#include "common/number.h"
-#include "common/process.h"
-#include "common/table.h"
-
-#include <math.h>
-#include <stdlib.h>
 
 static double miss_percent(const struct scale_row *row) {
     return 100 * row->best.misses / row->best.references;

@@ -3,11 +3,6 @@
 // writes.
 #include "harness/count/callgrind.h"
 
-#include "common/text.h"
-
-#include <stdlib.h>
-#include <string.h>
-
 static const struct {
     const char *name;
     enum metric metric;

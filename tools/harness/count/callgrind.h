@@ -2,7 +2,7 @@
 #ifndef CALLGRIND_H
 #define CALLGRIND_H
 
-#include "common/results.h"
+#include "base/results.h"
 
 struct dump {
     double counts[METRIC_COUNT]; // From instructions to branch misses.

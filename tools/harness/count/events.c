@@ -1,15 +1,11 @@
 #include "harness/count/events.h"
 
-#include "common/fail.h"
-#include "common/gauge.h"
-#include "common/machine.h"
-#include "common/stats.h"
+#include "base/gauge.h"
+#include "base/machine.h"
+#include "base/stats.h"
 #include "harness/count/known_loop.h"
 #include "harness/data/workload.h"
 #include "harness/run/call.h"
-
-#include <math.h>
-#include <stdlib.h>
 
 // Every core has counters for this many events at once, so none need take turns.
 enum { AT_ONCE = 3 };

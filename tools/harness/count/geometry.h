@@ -2,7 +2,7 @@
 #ifndef GEOMETRY_H
 #define GEOMETRY_H
 
-#include "common/machine.h"
+#include "base/machine.h"
 
 // Reads SIZE,WAYS,LINE. Returns NULL, or for the caller to free, why valgrind cannot simulate it.
 char *geometry_parse(const char *typed, struct cache *cache);

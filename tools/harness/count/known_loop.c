@@ -1,10 +1,5 @@
 #include "harness/count/known_loop.h"
 
-#include "common/fail.h"
-
-#include <stdint.h>
-#include <stdlib.h>
-
 // Links are 128 bytes apart, so each has a line of its own on any CPU.
 struct known_link {
     struct known_link *next;

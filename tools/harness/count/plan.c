@@ -5,15 +5,13 @@
 // whole run, and remembers what went wrong so that it is said once, at the end.
 #include "harness/count/plan.h"
 
-#include "common/emulator.h"
-#include "common/process.h"
-#include "common/table.h"
+#include "base/machine.h"
+#include "base/process.h"
+#include "base/table.h"
 #include "harness/count/events.h"
 #include "harness/data/workload.h"
 
 #include <dlfcn.h>
-#include <math.h>
-#include <stdlib.h>
 
 static char *why_no_valgrind(void) {
     char *const path = find_program("valgrind");

@@ -2,7 +2,7 @@
 #ifndef PLAN_H
 #define PLAN_H
 
-#include "common/results.h"
+#include "base/results.h"
 #include "harness/count/geometry.h"
 #include "harness/request/options.h"
 

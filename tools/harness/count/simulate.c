@@ -9,18 +9,14 @@
 // prefetcher and a simple branch predictor, so a real core often misses less.
 #include "harness/count/simulate.h"
 
-#include "common/files.h"
-#include "common/number.h"
-#include "common/process.h"
-#include "common/temporary.h"
+#include "base/files.h"
+#include "base/number.h"
+#include "base/process.h"
+#include "base/temporary.h"
 #include "harness/data/workload.h"
 #include "harness/report/progress.h"
 #include "harness/run/relaunch.h"
 
-#include <errno.h>
-#include <math.h>
-#include <stdlib.h>
-#include <string.h>
 #include <sys/resource.h>
 
 static size_t size_in_hand;
@@ -95,6 +91,11 @@ static char *choose_binary(const char *own, enum purpose purpose) {
     return copy_string(own);
 }
 
+static bool keep_showing_progress(void) {
+    show_progress();
+    return true;
+}
+
 // The dumps go to a file without a name, which nothing can leave behind.
 static char *run_valgrind(const struct job *job, const struct geometry *geometry,
                           enum purpose purpose, struct dump *dumps, size_t count) {
@@ -109,7 +110,7 @@ static char *run_valgrind(const struct job *job, const struct geometry *geometry
     strings_keep(&command, NULL);
 
     size_in_hand = job->n;
-    struct finished run = run_watched((const char *const *)command.items, show_progress);
+    struct finished run = run_watched((const char *const *)command.items, keep_showing_progress);
     progress_clear();
     char *const text = read_and_close(file);
     const bool whole = run.succeeded && callgrind_read(text, dumps, count) == count;

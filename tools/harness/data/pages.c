@@ -5,15 +5,11 @@
 // at once. A lab may ask for small pages (usually 4 KiB) or huge ones (2 MiB); lab 12 shows why.
 #include "harness/data/pages.h"
 
-#include "common/files.h"
-#include "common/machine.h"
-#include "common/number.h"
+#include "base/files.h"
+#include "base/machine.h"
+#include "base/number.h"
 
-#include <errno.h>
 #include <inttypes.h>
-#include <math.h>
-#include <stdlib.h>
-#include <string.h>
 #include <sys/mman.h>
 
 #define HUGE_FOLDER "/sys/kernel/mm/transparent_hugepage/"

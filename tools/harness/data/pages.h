@@ -2,6 +2,7 @@
 #ifndef PAGES_H
 #define PAGES_H
 
+#include "base/base.h"
 #include "harness/lab.h"
 
 // The bytes that are mapped for an array: whole pages of its kind.

@@ -1,6 +1,6 @@
 // What lab.h tells a lab about the machine: its caches, its pages and the probe's facts.
-#include "common/facts.h"
-#include "common/machine.h"
+#include "base/facts.h"
+#include "base/machine.h"
 #include "harness/lab.h"
 #include "harness/run/relaunch.h"
 

@@ -12,18 +12,13 @@
 //     ... call variants ...
 //     workload_destroy(data);
 //
-// Optimised: it fills arrays of hundreds of megabytes.
 #include "harness/data/workload.h"
 
-#include "common/fail.h"
-#include "common/memory.h"
+#include "base/machine.h"
 #include "harness/data/pages.h"
 #include "harness/request/hooks.h"
 #include "harness/run/board.h"
 
-#include <errno.h>
-#include <math.h>
-#include <string.h>
 #include <sys/mman.h>
 
 double workload_elements(size_t n) {

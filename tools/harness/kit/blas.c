@@ -1,14 +1,12 @@
 // --blas PATH: a BLAS (a standard library of matrix routines) that is loaded at run time, so that
 // no lab links against one.
-#include "common/files.h"
-#include "common/table.h"
+#include "base/files.h"
+#include "base/table.h"
 #include "harness/request/availability.h"
 #include "harness/request/menu.h"
 #include "harness/request/options.h"
 
 #include <dlfcn.h>
-#include <stdlib.h>
-#include <string.h>
 
 enum { ROW_MAJOR = 101, NOT_TRANSPOSED = 111 };
 

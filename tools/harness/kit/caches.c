@@ -1,11 +1,8 @@
 // Reads the caches off a sweep: their sizes in lab 10, and the ways of a set in lab 11.
-#include "common/machine.h"
-#include "common/number.h"
+#include "base/machine.h"
+#include "base/number.h"
 #include "harness/data/workload.h"
 #include "harness/kit/steps.h"
-
-#include <math.h>
-#include <stdio.h>
 
 // A full cache already misses, as other data is in it and pages lie unevenly. So its edge is taken
 // to be where the cost has climbed 60% of the way to the next level.

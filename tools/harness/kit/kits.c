@@ -3,8 +3,7 @@
 // declares: ring.c, product.c and temporary.c.
 #include "harness/kit/kits.h"
 
-#include "common/student.h"
-#include "common/text.h"
+#include "base/run_report.h"
 #include "harness/request/hooks.h"
 
 static void choose_version(struct lab_request *request) {

@@ -2,6 +2,7 @@
 #ifndef KITS_H
 #define KITS_H
 
+#include "base/base.h"
 #include "harness/lab.h"
 
 extern const struct lab_hooks points_kit;      // points.c: points, divided among a job's ranks.

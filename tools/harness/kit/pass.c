@@ -2,19 +2,16 @@
 // `perf stat` round the process counts little but that pass.
 #include "harness/kit/pass.h"
 
-#include "common/cores.h"
-#include "common/gauge.h"
-#include "common/number.h"
-#include "common/rank_report.h"
+#include "base/cores.h"
+#include "base/gauge.h"
+#include "base/number.h"
+#include "base/run_report.h"
 #include "harness/count/plan.h"
 #include "harness/count/simulate.h"
 #include "harness/data/workload.h"
 #include "harness/request/identity.h"
 #include "harness/run/call.h"
 
-#include <math.h>
-#include <stdlib.h>
-#include <string.h>
 #include <unistd.h>
 
 // The plain version would take longer than the pass itself, so it is asked only about a few points.

@@ -1,17 +1,12 @@
 // The kit of a lab that has `dimensions`. Its input is n points, from a file or generated, and the
 // ranks of a job divide the rows of the work among them.
-// Optimised: it generates millions of coordinates.
-#include "common/number.h"
+#include "base/number.h"
 #include "harness/data/workload.h"
 #include "harness/kit/pass.h"
 #include "harness/kit/points_file.h"
 #include "harness/report/warnings.h"
 #include "harness/request/availability.h"
 #include "harness/request/menu.h"
-
-#include <errno.h>
-#include <stdlib.h>
-#include <string.h>
 
 static struct options *options;
 static struct rank rank = {0, 1};

@@ -2,14 +2,9 @@
 // Memory is the numbers and one line.
 #include "harness/kit/points_file.h"
 
-#include "common/lines.h"
-#include "common/number.h"
+#include "base/files.h"
+#include "base/number.h"
 #include "harness/kit/tokens.h"
-
-#include <errno.h>
-#include <math.h>
-#include <stdlib.h>
-#include <string.h>
 
 enum { LINE_LIMIT_MIB = 4, HEADING_LIMIT = 32, QUOTE_LIMIT = 40 };
 

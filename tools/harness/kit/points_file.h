@@ -2,8 +2,7 @@
 #ifndef POINTS_FILE_H
 #define POINTS_FILE_H
 
-#include <stddef.h>
-#include <stdio.h>
+#include "base/base.h"
 
 struct points {
     double *values; // Row by row.

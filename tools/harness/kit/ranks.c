@@ -2,11 +2,6 @@
 // This file finds which rank this process is, and which rows of the work are its own.
 #include "harness/kit/ranks.h"
 
-#include "common/text.h"
-
-#include <stdlib.h>
-#include <string.h>
-
 static const char *read_whole(const char *at, size_t *number) {
     const size_t digits = strspn(at, "0123456789");
     *number = strtoul(at, NULL, 10);

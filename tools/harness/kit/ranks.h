@@ -2,8 +2,7 @@
 #ifndef RANKS_H
 #define RANKS_H
 
-#include <stdbool.h>
-#include <stddef.h>
+#include "base/base.h"
 
 struct rank {
     size_t index, count; // Such as 3 and 4, for the last of four.

@@ -1,6 +1,5 @@
 // Rings of pointers, for labs that time one load after another.
-// Optimised: a ring may have a million links, and lab 11's exercise makes one inside the timed
-// call.
+#include "base/base.h"
 #include "harness/lab.h"
 
 // Putting each link after a random earlier one makes every order of the ring equally likely.

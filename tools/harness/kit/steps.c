@@ -2,11 +2,6 @@
 // of the machine. Pure arithmetic, so that it can be tested on recorded sweeps.
 #include "harness/kit/steps.h"
 
-#include "common/fail.h"
-
-#include <math.h>
-#include <stdlib.h>
-
 // A level is three costs in a row that are within 25% of each other, and that are at least 1.8
 // times the level before.
 static const double level_within = 1.25, least_step = 1.8;

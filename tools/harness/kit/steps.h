@@ -2,6 +2,7 @@
 #ifndef STEPS_H
 #define STEPS_H
 
+#include "base/base.h"
 #include "harness/lab.h"
 
 struct level {

@@ -1,10 +1,8 @@
 // A file for a lab that reads or writes one.
-#include "common/temporary.h"
-#include "common/number.h"
+#include "base/temporary.h"
+#include "base/number.h"
 #include "harness/lab.h"
 
-#include <errno.h>
-#include <string.h>
 #include <unistd.h>
 
 int lab_temporary_file(void) {

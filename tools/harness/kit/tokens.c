@@ -2,12 +2,6 @@
 // and reads the numbers among them.
 #include "harness/kit/tokens.h"
 
-#include "common/text.h"
-
-#include <ctype.h>
-#include <stdlib.h>
-#include <string.h>
-
 static bool is_digit(char c) {
     return c >= '0' && c <= '9';
 }

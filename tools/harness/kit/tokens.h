@@ -2,8 +2,7 @@
 #ifndef TOKENS_H
 #define TOKENS_H
 
-#include <stdbool.h>
-#include <stddef.h>
+#include "base/base.h"
 
 // One of `;`, tab, `|`, `,` and space.
 char guess_separator(const char *line);

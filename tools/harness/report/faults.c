@@ -1,16 +1,14 @@
 // Tells the student what became of a variant that failed, and what to look for.
 #include "harness/report/faults.h"
 
-#include "common/number.h"
-#include "common/table.h"
+#include "base/number.h"
+#include "base/table.h"
 #include "harness/report/record.h"
 #include "harness/request/hooks.h"
 #include "harness/run/call.h"
 
 #include <inttypes.h>
 #include <signal.h>
-#include <stdlib.h>
-#include <string.h>
 
 static char *explain_wrong(size_t variant, const struct fault *fault) {
     const char *const gave = digest_of(variant) ? "its output sums to" : "it returned";

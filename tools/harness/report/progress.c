@@ -1,11 +1,8 @@
 // One line on stderr that shows a long run is alive. It appears only on a terminal, after a second.
 #include "harness/report/progress.h"
 
-#include "common/gauge.h"
+#include "base/gauge.h"
 
-#include <stdarg.h>
-#include <stdio.h>
-#include <string.h>
 #include <unistd.h>
 
 static char shown[80];

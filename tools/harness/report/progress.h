@@ -2,7 +2,7 @@
 #ifndef PROGRESS_H
 #define PROGRESS_H
 
-#include "common/fail.h"
+#include "base/base.h"
 
 PRINTF_LIKE(1) void progress_show(const char *format, ...);
 void progress_clear(void);

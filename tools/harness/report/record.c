@@ -2,13 +2,7 @@
 // --report writes that to a file at the end. tools/lab reads the file, and never the messages.
 #include "harness/report/record.h"
 
-#include "common/text.h"
 #include "harness/lab.h"
-
-#include <errno.h>
-#include <math.h>
-#include <stdlib.h>
-#include <string.h>
 
 struct run_report this_run = {.empty_call_ns = NAN};
 const char *subtitle;

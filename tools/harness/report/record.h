@@ -2,7 +2,7 @@
 #ifndef RECORD_H
 #define RECORD_H
 
-#include "common/run_report.h"
+#include "base/run_report.h"
 
 extern struct run_report this_run;
 // A hook's line for under the title, or NULL.

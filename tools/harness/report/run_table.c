@@ -1,17 +1,14 @@
 // The table of one experiment, with a row for each variant, and the lines round it.
 #include "harness/report/run_table.h"
 
-#include "common/number.h"
-#include "common/table.h"
+#include "base/number.h"
+#include "base/table.h"
 #include "harness/data/workload.h"
 #include "harness/report/faults.h"
 #include "harness/report/record.h"
 #include "harness/report/sources.h"
 #include "harness/report/warnings.h"
 #include "harness/request/identity.h"
-
-#include <math.h>
-#include <stdlib.h>
 
 // The table must fit 80 columns. It is made narrower by these steps, until it does.
 enum squeeze {

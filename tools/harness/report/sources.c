@@ -1,11 +1,9 @@
 #include "harness/report/sources.h"
 
-#include "common/emulator.h"
-#include "common/gauge.h"
-#include "common/table.h"
+#include "base/gauge.h"
+#include "base/machine.h"
+#include "base/table.h"
 #include "harness/request/identity.h"
-
-#include <stdlib.h>
 
 static void describe_times(struct text *line, const struct experiment *experiments, size_t count) {
     const struct measurement *const found = &experiments->outcome.measurement;
@@ -60,7 +58,7 @@ void print_sources(const struct experiment *experiments, size_t count,
                     emulator_name());
     else
         describe_times(&line, experiments, count);
-    print_and_free(stdout, "Source: ", text_take(&line));
+    print_wrapped(stdout, "Source: ", text_take(&line));
 
     char *const counted = counts_from(experiments, plan, SOURCE_COUNTER);
     if (counted)
@@ -79,7 +77,7 @@ void print_sources(const struct experiment *experiments, size_t count,
                     " To be quick it simulated n = %zu, smaller than the %zu that was timed; "
                     "give a size to get both at it.",
                     experiments->job.simulated_n, experiments->job.n);
-    print_and_free(stdout, "        ", text_take(&line));
+    print_wrapped(stdout, "        ", text_take(&line));
     free(cache);
     free(simulated);
 }

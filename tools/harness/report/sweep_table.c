@@ -2,8 +2,8 @@
 // variant.
 #include "harness/report/sweep_table.h"
 
-#include "common/number.h"
-#include "common/table.h"
+#include "base/number.h"
+#include "base/table.h"
 #include "harness/data/workload.h"
 #include "harness/report/faults.h"
 #include "harness/report/record.h"
@@ -12,8 +12,6 @@
 #include "harness/report/warnings.h"
 #include "harness/request/hooks.h"
 #include "harness/request/identity.h"
-
-#include <stdlib.h>
 
 // A variant that ignores the parameter is measured at the first value only.
 static const struct result *figure_at(const struct sweep *sweep, size_t at, size_t variant,

@@ -1,14 +1,10 @@
 #include "harness/report/warnings.h"
 
-#include "common/emulator.h"
-#include "common/gauge.h"
-#include "common/machine.h"
-#include "common/run_report.h"
-#include "common/table.h"
+#include "base/gauge.h"
+#include "base/machine.h"
+#include "base/run_report.h"
+#include "base/table.h"
 #include "harness/request/identity.h"
-
-#include <math.h>
-#include <stdlib.h>
 
 // When an empty call is 3% of a variant's, the loop's start and end are likely to be as much again.
 static const double noticeable_call_share = 0.03;

@@ -5,13 +5,11 @@
 // run. If the user asked for it by name, that is an error instead.
 #include "harness/request/availability.h"
 
-#include "common/table.h"
+#include "base/table.h"
 #include "harness/data/pages.h"
 #include "harness/report/record.h"
 #include "harness/request/identity.h"
 #include "harness/run/crew.h"
-
-#include <stdlib.h>
 
 static const char *withheld[LAB_MAX_VARIANTS];
 

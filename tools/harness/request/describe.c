@@ -1,8 +1,8 @@
 // What a lab binary tells programs about itself: its title, its variants, and how to plot it.
 #include "harness/request/describe.h"
 
-#include "common/machine.h"
-#include "common/number.h"
+#include "base/machine.h"
+#include "base/number.h"
 #include "harness/data/workload.h"
 #include "harness/report/record.h"
 #include "harness/request/identity.h"

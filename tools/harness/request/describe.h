@@ -2,6 +2,8 @@
 #ifndef DESCRIBE_H
 #define DESCRIBE_H
 
+#include "base/base.h"
+
 // Into this run's report.
 void record_description(void);
 // --describe: the same as lines of `key: value`, for scripts.

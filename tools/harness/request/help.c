@@ -1,7 +1,7 @@
 // Every flag that all labs have is listed here, once. options.c says what each one does.
 #include "harness/request/help.h"
 
-#include "common/table.h"
+#include "base/table.h"
 #include "harness/request/identity.h"
 #include "harness/request/menu.h"
 #include "harness/run/relaunch.h"

@@ -2,7 +2,7 @@
 #ifndef HELP_H
 #define HELP_H
 
-#include <stddef.h>
+#include "base/base.h"
 
 // Puts them on the menu, after those of the lab's hooks.
 void offer_harness_flags(void);

@@ -8,8 +8,6 @@
 
 #include "harness/request/menu.h"
 
-#include <stdarg.h>
-
 static struct {
     struct lab_hooks *items;
     size_t count, capacity;

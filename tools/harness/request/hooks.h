@@ -2,6 +2,7 @@
 #ifndef HOOKS_H
 #define HOOKS_H
 
+#include "base/base.h"
 #include "harness/lab.h"
 
 // Plugs in the kits that the descriptor asks for, and its own hooks. kit/kits.c defines it, and it

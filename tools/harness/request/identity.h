@@ -2,6 +2,7 @@
 #ifndef IDENTITY_H
 #define IDENTITY_H
 
+#include "base/base.h"
 #include "harness/lab.h"
 
 extern const char lab_number[]; // "03". It comes from the lab's folder, by way of the build.

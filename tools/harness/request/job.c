@@ -2,8 +2,6 @@
 // command line gives one job, and a sweep makes many from it.
 #include "harness/request/job.h"
 
-#include <string.h>
-
 bool job_has_variants(const struct job *job) {
     return memchr(job->chosen, true, sizeof job->chosen) != NULL;
 }

@@ -2,6 +2,7 @@
 #ifndef JOB_H
 #define JOB_H
 
+#include "base/base.h"
 #include "harness/lab.h"
 
 struct job {
@@ -20,7 +21,7 @@ struct job {
     size_t round;      // From 0. The first round also makes the checks that need no repeating.
     bool only_forked;  // Its process cannot be started anew.
     int cpu;           // Where it runs, or -1 where pinning does not exist.
-    double idle_level; // See common/sibling.h.
+    double idle_level; // See base/sibling.h.
 };
 
 bool job_has_variants(const struct job *job);

@@ -5,9 +5,8 @@
 // with lab_flag(), from lab.h.
 #include "harness/request/menu.h"
 
-#include "common/table.h"
+#include "base/table.h"
 
-#include <stdlib.h>
 #include <sys/stat.h>
 
 struct offer {

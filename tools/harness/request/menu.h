@@ -2,8 +2,7 @@
 #ifndef MENU_H
 #define MENU_H
 
-#include "common/flags.h"
-#include "common/text.h"
+#include "base/flags.h"
 #include "harness/lab.h"
 
 // A flag that is `passed_on` is given again to the copy of this binary that valgrind runs.

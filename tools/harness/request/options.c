@@ -5,10 +5,10 @@
 // 2, before any memory is touched.
 #include "harness/request/options.h"
 
-#include "common/emulator.h"
-#include "common/number.h"
-#include "common/table.h"
-#include "common/version.h"
+#include "base/machine.h"
+#include "base/number.h"
+#include "base/table.h"
+#include "base/version.h"
 #include "harness/count/geometry.h"
 #include "harness/data/workload.h"
 #include "harness/report/record.h"
@@ -19,8 +19,6 @@
 #include "harness/request/menu.h"
 #include "harness/request/validate.h"
 #include "harness/run/relaunch.h"
-
-#include <stdlib.h>
 
 static size_t find_variant(const char *name) {
     if (variant_named(name) < LAB_MAX_VARIANTS)

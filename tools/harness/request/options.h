@@ -2,7 +2,7 @@
 #ifndef OPTIONS_H
 #define OPTIONS_H
 
-#include "common/machine.h"
+#include "base/machine.h"
 #include "harness/request/job.h"
 
 enum action {

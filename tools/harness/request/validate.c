@@ -2,12 +2,9 @@
 // and no student meets a crash or a "(null)".
 #include "harness/request/validate.h"
 
-#include "common/results.h"
-#include "common/text.h"
+#include "base/results.h"
 #include "harness/request/identity.h"
 #include "harness/run/crew.h"
-
-#include <string.h>
 
 // Without a range of the lab's own, the limit keeps a kernel's `i + tile` from overflowing.
 static const size_t usual_most = (size_t)1 << 30;

@@ -2,6 +2,7 @@
 #ifndef VALIDATE_H
 #define VALIDATE_H
 
+#include "base/base.h"
 #include "harness/lab.h"
 
 // Ends the program at the first flaw, with what to write instead.

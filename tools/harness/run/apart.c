@@ -2,16 +2,13 @@
 // profiler that watches it. It is how a Mac, which has neither perf nor valgrind, counts events.
 #include "harness/run/apart.h"
 
-#include "common/gauge.h"
-#include "common/table.h"
+#include "base/gauge.h"
+#include "base/table.h"
 #include "harness/data/workload.h"
 #include "harness/report/record.h"
 #include "harness/request/identity.h"
 #include "harness/run/call.h"
 #include "harness/run/verify.h"
-
-#include <math.h>
-#include <stdlib.h>
 
 #if defined(__APPLE__) && __has_include(<os/signpost.h>)
 #include <os/signpost.h>

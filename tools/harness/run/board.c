@@ -8,14 +8,9 @@
 //     result = call_of(i)(data);
 //     lab_code_ends();
 //
-// Optimised: it runs round every sample.
 #include "harness/run/board.h"
 
-#include "common/fail.h"
-
-#include <errno.h>
 #include <fcntl.h>
-#include <string.h>
 #include <sys/mman.h>
 #include <unistd.h>
 

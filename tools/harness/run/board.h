@@ -2,7 +2,7 @@
 #ifndef BOARD_H
 #define BOARD_H
 
-#include "common/run_report.h"
+#include "base/run_report.h"
 #include "harness/request/job.h"
 #include "harness/time/estimate.h"
 #include "harness/time/usage.h"

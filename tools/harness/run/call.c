@@ -17,17 +17,15 @@
 //
 // A variant that fails either test ends this process, and run/supervise.c carries on without it.
 //
-// Optimised: it runs between samples.
 #include "harness/run/call.h"
 
-#include "common/emulator.h"
-#include "common/number.h"
+#include "base/machine.h"
+#include "base/number.h"
 #include "harness/data/workload.h"
 #include "harness/run/cpu_state.h"
 #include "harness/run/crew.h"
 #include "harness/run/relaunch.h"
 
-#include <math.h>
 #include <pthread.h>
 #include <spawn.h>
 #include <sys/wait.h>

@@ -6,7 +6,6 @@
 // zero,
 //   and whether an invalid operation traps, which is to say crashes the program.
 //
-// Optimised: it runs after every sample.
 #include "harness/run/cpu_state.h"
 
 #ifdef __x86_64__

@@ -2,8 +2,7 @@
 #ifndef CPU_STATE_H
 #define CPU_STATE_H
 
-#include <stdbool.h>
-#include <stdint.h>
+#include "base/base.h"
 
 uint64_t float_control(void);
 // Clears the upper halves, and puts the control register back. Returns whether traps had been

@@ -5,22 +5,18 @@
 // on a counter in memory. The main thread raises the counter to order a call, makes its own part of
 // it, and spins until the others have done theirs. All start within a fraction of a microsecond.
 //
-// Optimised: handing out a call and collecting the results is inside the timed span.
 #include "harness/run/crew.h"
 
-#include "common/cores.h"
-#include "common/gauge.h"
-#include "common/machine.h"
-#include "common/number.h"
-#include "common/stats.h"
+#include "base/cores.h"
+#include "base/gauge.h"
+#include "base/machine.h"
+#include "base/number.h"
+#include "base/stats.h"
 #include "harness/run/cpu_state.h"
 
-#include <math.h>
 #include <pthread.h>
 #include <stdalign.h>
 #include <stdatomic.h>
-#include <stdlib.h>
-#include <string.h>
 #include <unistd.h>
 
 // APART keeps the crew's own flags off each other's lines, and off the pairs that Intel prefetches.

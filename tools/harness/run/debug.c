@@ -5,7 +5,6 @@
 // builds the lab with AddressSanitizer and runs this.
 #include "harness/run/debug.h"
 
-#include "common/text.h"
 #include "harness/data/pages.h"
 #include "harness/data/workload.h"
 #include "harness/report/faults.h"

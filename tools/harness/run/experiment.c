@@ -9,7 +9,7 @@
 //     results_find(&done.results, "chain4", METRIC_CYCLES)->figure.value
 #include "harness/run/experiment.h"
 
-#include "common/emulator.h"
+#include "base/machine.h"
 #include "harness/count/events.h"
 #include "harness/count/simulate.h"
 #include "harness/data/workload.h"

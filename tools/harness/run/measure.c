@@ -1,15 +1,9 @@
 #include "harness/run/measure.h"
 
-#include "common/fail.h"
 #include "harness/count/events.h"
 #include "harness/data/workload.h"
 #include "harness/run/crew.h"
 #include "harness/time/sampler.h"
-
-#include <errno.h>
-#include <math.h>
-#include <stdlib.h>
-#include <string.h>
 
 static void save_samples(const struct recording *recording, bool first) {
     const char *const path = getenv("LAB_SAMPLES");

@@ -13,14 +13,12 @@
 // A `static` scratch buffer, or a table that does not depend on the input, changes neither test.
 #include "harness/run/new_input.h"
 
-#include "common/gauge.h"
+#include "base/gauge.h"
 #include "harness/data/workload.h"
 #include "harness/request/availability.h"
 #include "harness/request/identity.h"
 #include "harness/run/call.h"
 #include "harness/run/crew.h"
-
-#include <math.h>
 
 // To pass, remembering must cost less than the goal, and computing costs more than the goal, so
 // computing as well more than doubles the time. The clock's own noise is under 300 ns.

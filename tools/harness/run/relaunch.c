@@ -3,15 +3,13 @@
 // writes the copy's command line and reads it back. relaunched.c is what the last two then do.
 #include "harness/run/relaunch.h"
 
-#include "common/process.h"
+#include "base/process.h"
 #include "harness/request/identity.h"
 #include "harness/request/menu.h"
 #include "harness/run/board.h"
 
 #include <fcntl.h>
 #include <inttypes.h>
-#include <stdlib.h>
-#include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
 

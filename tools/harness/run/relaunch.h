@@ -2,7 +2,6 @@
 #ifndef RELAUNCH_H
 #define RELAUNCH_H
 
-#include "common/text.h"
 #include "harness/request/job.h"
 
 enum purpose {

@@ -2,6 +2,8 @@
 #ifndef RELAUNCHED_H
 #define RELAUNCHED_H
 
+#include "base/base.h"
+
 _Noreturn void obey_relaunch(char *const *arguments);
 
 #endif

@@ -10,17 +10,12 @@
 // LAB_STAY=yes, which `pin.sh -c CPU` sets, keeps the run on its CPU.
 #include "harness/run/rounds.h"
 
-#include "common/emulator.h"
-#include "common/fail.h"
-#include "common/gauge.h"
-#include "common/machine.h"
-#include "common/sibling.h"
+#include "base/gauge.h"
+#include "base/machine.h"
+#include "base/sibling.h"
 #include "harness/request/availability.h"
 #include "harness/run/relaunch.h"
 #include "harness/run/supervise.h"
-
-#include <math.h>
-#include <stdlib.h>
 
 // With the simulation after it, a default run then still ends within 5 s.
 static const double usual_seconds = 2;

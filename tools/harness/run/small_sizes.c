@@ -2,7 +2,6 @@
 // that an unrolled loop forgot, and they are small enough to work through by hand.
 #include "harness/run/small_sizes.h"
 
-#include "common/fail.h"
 #include "harness/data/workload.h"
 #include "harness/request/availability.h"
 #include "harness/run/call.h"

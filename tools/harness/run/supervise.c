@@ -11,8 +11,8 @@
 // the first, the child starts the binary anew (relaunch.c), and finds its job on the board.
 #include "harness/run/supervise.h"
 
-#include "common/cores.h"
-#include "common/process.h"
+#include "base/cores.h"
+#include "base/process.h"
 #include "harness/data/workload.h"
 #include "harness/report/progress.h"
 #include "harness/run/call.h"
@@ -21,13 +21,9 @@
 #include "harness/run/relaunch.h"
 #include "harness/run/small_sizes.h"
 
-#include <errno.h>
 #include <fcntl.h>
-#include <math.h>
 #include <poll.h>
 #include <signal.h>
-#include <stdlib.h>
-#include <string.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -119,7 +115,7 @@ static struct fault attempt(struct job job, const struct round_report *last) {
     if (child < 0)
         fail(STATUS_FAILED, "cannot start a process: %s; close other programs", strerror(errno));
     if (child == 0) {
-        die_with_parent(parent);
+        end_with_parent(parent, SIGKILL);
         board->lifeline = lifeline[1];
         if (job.round > 0 && !job.only_forked)
             start_anew(board_file);

@@ -6,15 +6,11 @@
 // simulations come last and get the time that is left.
 #include "harness/run/sweep.h"
 
-#include "common/fail.h"
 #include "harness/data/workload.h"
 #include "harness/report/progress.h"
 #include "harness/request/availability.h"
 #include "harness/request/identity.h"
 #include "harness/request/validate.h"
-
-#include <math.h>
-#include <stdlib.h>
 
 // An experiment is started only if it should end by then, which leaves a margin before 30 s.
 static const double budget_seconds = 25;

@@ -1,12 +1,8 @@
 #include "harness/time/estimate.h"
 
-#include "common/fail.h"
-#include "common/gauge.h"
-#include "common/sibling.h"
-#include "common/stats.h"
-
-#include <math.h>
-#include <stdlib.h>
+#include "base/gauge.h"
+#include "base/sibling.h"
+#include "base/stats.h"
 
 // Rounds are moments apart, and reruns are minutes apart, so reruns differ more: each end of an
 // interval is this many times as far from the value as the rounds reach.

@@ -11,7 +11,7 @@
 #ifndef ESTIMATE_H
 #define ESTIMATE_H
 
-#include "common/results.h"
+#include "base/results.h"
 #include "harness/time/round.h"
 
 // Six rounds all fall on one side of the median of all possible rounds once in 32 runs.

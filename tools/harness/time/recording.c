@@ -1,8 +1,5 @@
 #include "harness/time/recording.h"
 
-#include <math.h>
-#include <stdlib.h>
-
 void recording_write(const struct recording *recording, FILE *file) {
     const struct conditions *const conditions = &recording->conditions;
     fprintf(file, "elements %.0f empty_call_ns %.2f cpu_share %.2f guest %d", conditions->elements,

@@ -1,7 +1,7 @@
 // The raw material of one round: what the sampler saw, before anything is concluded from it.
 //
 // A *sample* is one timed span of a variant: one call, or a few short calls in a row. A *reading*
-// is one timing of the gauges (common/gauge.h). Every sample has a reading before it and a reading
+// is one timing of the gauges (base/gauge.h). Every sample has a reading before it and a reading
 // after it, which tell how fast the core was and whether it was shared:
 //
 //     reading  sample  reading  sample  reading ...
@@ -10,10 +10,8 @@
 #ifndef RECORDING_H
 #define RECORDING_H
 
-#include "common/counter.h"
+#include "base/counter.h"
 #include "harness/lab.h"
-
-#include <stdio.h>
 
 // Each gauge's time for one operation.
 struct gauge_reading {

@@ -4,7 +4,7 @@
 //
 // - The length of a cycle. A sample of 2,340 ns is 8,190 cycles at 3.5 GHz and 6,552 at 2.8, so
 //   each is divided by a cycle that was timed within a millisecond of it.
-// - Whether the core's other hardware thread was busy (common/sibling.h). A sample is *quiet* when
+// - Whether the core's other hardware thread was busy (base/sibling.h). A sample is *quiet* when
 //   the window gauge was at its idle level on both sides of it.
 //
 // The figure is the median of the quiet samples, or of all if hardly any was quiet. An interrupt

@@ -1,14 +1,10 @@
-// Optimised: its own instructions run between the two readings of the clock.
 #include "harness/time/sampler.h"
 
-#include "common/fail.h"
-#include "common/gauge.h"
-#include "common/machine.h"
-#include "common/sibling.h"
+#include "base/gauge.h"
+#include "base/machine.h"
+#include "base/sibling.h"
 #include "harness/data/workload.h"
 #include "harness/run/call.h"
-
-#include <math.h>
 
 // A core that was idle takes some milliseconds to reach its working speed.
 static const double wake_up_ns = 20e6;

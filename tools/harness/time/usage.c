@@ -1,6 +1,5 @@
 #include "harness/time/usage.h"
 
-#include <math.h>
 #include <sys/resource.h>
 
 struct usage usage_now(void) {

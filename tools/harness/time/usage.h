@@ -2,7 +2,7 @@
 #ifndef USAGE_H
 #define USAGE_H
 
-#include "common/results.h"
+#include "base/results.h"
 
 // Totals for this process and for the children that it has waited for.
 struct usage {

@@ -1,0 +1,8 @@
+#!/usr/bin/env bats
+# Charts, under ASan and UBSan.
+
+load ../helpers
+
+@test "charts hold their data at any scale" {
+    unit chart
+}

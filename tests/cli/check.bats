@@ -1,0 +1,348 @@
+#!/usr/bin/env bats
+# tools/lab check, list, next and hint. Verdicts are tested on replayed runs; that every starter
+# fails and every solution passes is a matter of speed, and is in tests/bench/bench_check.sh.
+
+load ../helpers
+load ../notes
+
+setup() {
+    enter_copy
+    export LLVM_MCA=/nonexistent
+    typical_facts
+}
+
+@test "check fails until the exercise reaches its goal, and then enters it in the note" {
+    replay ''
+    finished_note
+    run -1 tools/lab check 03
+    fits_80_columns "$output"
+    has "$output" "exercise not yet" "0% of the way" "note done" "next: Make \`yours\`"
+    replay yours=2
+    run -1 tools/lab check 03
+    has "$output" "66% of the way" "the goal is 75%, or 1.76"
+    replay yours=1.1
+    run -0 tools/lab check 03
+    has "$output" "exercise done" "Lab 03 is done." "next: Start lab"
+    has "$(cat notes/03.md)" "- Exercise: done"
+    has "$(tools/lab list)" "latency or throughput done" "1 of"
+    has "$(grep '^| yours' notes/03.md)" "| 1.10 |"
+    has "$(grep '^| chain1 .*calibrated' notes/03.md)" "| 4.00 |"
+    printf '\r\n' >>labs/03-chains/exercise.c
+    echo '// An experiment.' >>labs/03-chains/kernel.c
+    has "$(tools/lab list)" "latency or throughput done"
+    echo '// More.' >>labs/03-chains/exercise.c
+    has "$(tools/lab list)" "latency or throughput check again" "0 of" "has changed since it passed"
+    make -s lab03
+    replay ''
+    run -1 tools/lab check 03
+    has "$(tools/lab list)" "latency or throughput check again"
+    before=$(grep 'judged on' notes/03.md)
+    replay yours=1
+    run -0 tools/lab check 03
+    has "$(tools/lab list)" "latency or throughput done"
+    is "$(grep 'judged on' notes/03.md | tr , '\n' | diff - <(tr , '\n' <<<"$before") | awk '/^</ { print $2 }' | xargs)" "exercise.c kernel.c"
+}
+
+@test "an exercise that returns a constant is wrong, however old its file" {
+    replay ''
+    finished_note
+    rm bin/03
+    make -s lab03
+    printf '#include "lab.h"\nuint64_t yours(const struct lab_data *data) { return 7; }\n' >labs/03-chains/exercise.c
+    touch -t 200001010000 labs/03-chains/exercise.c
+    run -1 tools/lab check 03
+    has "$output" "exercise wrong yours" "wrong at n = 1" "tools/lab debug 03"
+    echo 'no C' >labs/03-chains/exercise.c
+    run -1 tools/lab check 03
+    has "$output" "does not build"
+}
+
+@test "a disturbed run neither contradicts a claim nor fails a right solution" {
+    replay yours=1
+    finished_note
+    replay 'disturbed add4=0.95 yours=2.2' 'disturbed add4=0.95 yours=2.2' yours=1.1
+    run -0 tools/lab check 03
+    lacks "$output" inconclusive
+    replay 'disturbed add4=0.95 yours=2.2'
+    run -1 tools/lab check 03
+    has "$output" "claim inconclusive One chain of adds" "exercise inconclusive" "too noisy"
+    lacks "$output" contradicted
+    # No neighbour makes a loop cost 2.6 times its limit.
+    replay 'disturbed chain4=0.2 yours=2.95'
+    run -1 tools/lab check 03
+    has "$output" "exercise not yet"
+    replay 'add4=0.95 yours=2.2' yours=1.1
+    run -0 tools/lab check 03
+    lacks "$output" contradicted
+    replay 'add4=0.95 yours=1' 'disturbed add4=0.95 yours=1'
+    run -0 tools/lab check 03
+    has "$output" "reruns did not confirm it"
+}
+
+@test "a disturbed run does not pass a slow exercise, nor outrank a quiet run" {
+    replay ''
+    finished_note
+    replay 'disturbed chain4=2.1 yours=2.2'
+    run -1 tools/lab check 03
+    has "$output" "exercise inconclusive"
+    replay 'disturbed chain4=2.2 yours=2.2' 'disturbed chain4=2.2 yours=2.2' yours=2.2
+    run -1 tools/lab check 03
+    has "$output" "exercise not yet" "chain4 (1.01)"
+    lacks "$(cat notes/03.md)" "Exercise: done"
+    replay 'disturbed chain4=3.99 yours=3.3'
+    run -1 tools/lab check 03
+    has "$output" "chain4 is not clearly cheaper"
+    replay 'disturbed chain4=3.99 yours=1.5'
+    run -0 tools/lab check 03
+    replay 'disturbed chain4=1.5 yours=1.5'
+    run -0 tools/lab check 03
+    has "$(grep '^- Exercise:' notes/03.md)" ": done" "the run was disturbed"
+}
+
+@test "an answer with two chains is not yet done, even if a sibling disturbed some other variant" {
+    replay ''
+    finished_note
+    for run in yours=2 'disturbed=1 yours=2'; do
+        replay "$run"
+        run -1 tools/lab check 03
+        has "$output" "exercise not yet"
+        lacks "$output" "too noisy"
+    done
+}
+
+@test "a run that had to leave out yours is made again, before a slow exercise is let pass" {
+    replay ''
+    finished_note
+    replay no=yours ''
+    run -1 tools/lab check 03
+    has "$output" "exercise not yet"
+    replay no=yours
+    run -0 tools/lab check 03
+    has "$output" "nothing to judge here"
+}
+
+@test "verdicts follow the report, whatever the lab's messages say" {
+    replay ''
+    finished_note
+    replay 'yours=1.1 say=disturbed:'
+    run -0 tools/lab check 03
+    replay 'yours=1.1 no=add4'
+    run -0 tools/lab check 03
+    has "$output" "add4 did not run on this machine, as the replay has none"
+    replay 'yours=1.1 wrong'
+    run -1 tools/lab check 03
+    has "$output" "exercise wrong yours gave other figures"
+}
+
+@test "a cost that no core could reach, a deleted goal and x as every answer do not pass" {
+    replay yours=0.003
+    finished_note
+    run -1 tools/lab check 03
+    has "$output" "exercise questioned" "no core can even read the input in under 0.016 cycles"
+    lacks "$(cat notes/03.md)" "Exercise: done"
+    printf '\n## Contradiction\n\nIt has a closed form.\n' >>notes/03.md
+    run -0 tools/lab check 03
+    has "$(cat notes/03.md)" "Exercise: done, but questioned"
+    replay yours=0.05
+    run -0 tools/lab check 03
+    has "$output" "exercise done"
+    for filler in x asdf 'no idea'; do
+        sed "s/^The carried.*/$filler/" notes/03.md >filled
+        mv notes/03.md good && mv filled notes/03.md
+        has "$(tools/lab next 03)" "too short to explain"
+        mv good notes/03.md
+    done
+    edit expected/03/claims '/^exercise:/d'
+    run -1 tools/lab check 03
+    has "$output" "exercise no goal" "git restore expected/03/claims"
+    # A lab of release 1.0.0 has no second page, and needs no goal.
+    rm labs/03-chains/explained.md
+    run -0 tools/lab check 03
+    has "$output" "exercise done yours is right"
+}
+
+@test "check shows no figure and no claim until the predictions are in" {
+    replay yours=1.1
+    for _ in 'without a note' 'with ?'; do
+        run -1 tools/lab check 03
+        has "$output" "claims hidden" "exercise done yours is right, and fast enough"
+        is "$(grep -cE '[0-9]\.[0-9]|chain4\.' <<<"$output")" 0
+        [ -e notes/03.md ] || tools/lab note 03
+    done
+    replay no=chain4
+    has "$(tools/lab check 03)" "exercise done its speed is not measurable here"
+}
+
+@test "claims and goals use the core's facts, tiers are named, and a lab may ask who is running it" {
+    replay 'yours=1.1 per-student'
+    cat >expected/03/claims <<'END'
+claim: One chain waits for a multiply and an add.
+test:  cycles(chain1) <= 1.1 * (multiply_latency + 1)
+claim: Eight chains beat four.
+test:  cycles(chain4) >= 1.2 * cycles(chain8)
+needs: multiplies_per_cycle >= 1.5
+claim: The window is large.
+test:  cycles(chain1) <= window
+exercise: cycles below chain1 by multiply_latency x
+tier silver: cycles below chain1 by 3.5x
+tier gold: cycles below chain1 by 8x
+END
+    finished_note
+    run -0 tools/lab check 03
+    has "$output" "supported One chain waits" "multiply_latency: 3" \
+        "it needs multiplies_per_cycle >= 1.5; here multiplies_per_cycle: 1" "did not find this core's window" \
+        "a speedup of 3.63 over chain1 (4.00); the goal is 3 times" "tier silver: reached; tier gold: not yet" \
+        "this is the version for student-01"
+    has "$(tail -n 1 bin/03.calls)" "--student student-01"
+    replay yours=1.1
+    tools/lab check 03
+    lacks "$(tail -n 1 bin/03.calls)" --student
+}
+
+@test "a challenge has its own hints, goal, answer and place in the list, and is owed only when asked for" {
+    refuses 2 "lab 03 has no challenge" tools/lab check 03 --challenge
+    cp labs/03-chains/kernel.c labs/03-chains/challenge-lab.c
+    cp labs/03-chains/exercise.c labs/03-chains/challenge.c
+    printf 'One.\n\nTwo.\n' >expected/03/challenge-hints
+    make -s challenge03
+    replay yours=1
+    echo 'challenge: cycles below chain1 by 5x' >>expected/03/claims
+    rm bin/03-challenge && cp bin/03 bin/03-challenge && echo yours=1 >bin/03-challenge.runs
+    finished_note
+    printf '\n## Challenge\n\nWhat did you find?\n\n_Your answer._\n' >>labs/03-chains/note.md
+    run -0 tools/lab check 03
+    has "$output" "optional challenge"
+    has "$(tools/lab list)" "throughput done open"
+    has "$(tools/lab hint 03 --challenge)" "hint 1 of 2: One." "hint 03 --challenge"
+    run -1 tools/lab check 03 --challenge
+    has "$output" "challenge not yet" "a speedup of 4.00" "03-chains/challenge.c"
+    echo yours=0.5 >bin/03-challenge.runs
+    run -1 tools/lab check 03 --challenge
+    has "$output" "challenge done" "a new heading \`## Challenge\`"
+    has "$(tools/lab list)" "throughput done explain it"
+    printf '\n## Challenge\n\nA second chain.\n' >>notes/03.md
+    run -0 tools/lab check 03 --challenge
+    tools/lab note 03 --no-plot
+    has "$(cat notes/03.md)" "- Challenge: done" "challenge-lab.c"
+    has "$(tools/lab list)" "throughput done done"
+    echo '// More.' >>labs/03-chains/challenge.c
+    has "$(tools/lab list)" "throughput done check again"
+}
+
+@test "check --watch checks again at each save, and outlives code that does not build" {
+    replay yours=1
+    finished_note
+    tools/lab check 03 --watch >watched 2>&1 3>&- &
+    watcher=$!
+    turns() {
+        for _ in $(seq 1200); do
+            [ "$(grep -c '^Watching' watched)" != "$1" ] || return 0
+            sleep 0.1
+        done
+        kill "$watcher" && false
+    }
+    turns 1
+    echo 'no C' >>labs/03-chains/exercise.c
+    turns 2
+    echo 'More words.' >>notes/03.md
+    turns 3
+    kill "$watcher"
+    ends_soon "$watcher"
+    has "$(cat watched)" "Lab 03 is done"
+    is "$(grep -c 'does not build' watched)" 2
+}
+
+@test "next starts a new student at lab 00, and does not send one back who is under way" {
+    find labs -mindepth 1 -maxdepth 1 ! -name '0[034]-*' -exec rm -r {} +
+    ls -d labs/00-* || cp -r labs/04-* labs/00-first
+    has "$(tools/lab next)" "Start lab 00"
+    cp "$ROOT/tests/fixtures/note-format-1.md" notes/03.md
+    has "$(tools/lab next)" "Start lab 04"
+    rm -r labs/04-*
+    has "$(tools/lab next)" "Start lab 00"
+}
+
+@test "a contradicted claim fails check until the note explains it" {
+    replay yours=1
+    finished_note
+    replay 'add4=0.95 yours=1'
+    run -1 tools/lab check 03
+    has "$output" "claim contradicted One chain of adds" "## Contradiction"
+    printf '\n## Contradiction\n\nThis core has one load port.\n' >>notes/03.md
+    run -0 tools/lab check 03
+}
+
+@test "a fault in the claims file is named with its line" {
+    printf 'claim: Fast.\ntest: cycles(chain1) <= 4\n' >expected/03/claims
+    refuses 1 "expected/03/claims:2: a bare number" tools/lab check 03
+}
+
+@test "next leads from a fresh clone to the end of the course" {
+    find labs -mindepth 1 -maxdepth 1 ! -name '03-*' -exec rm -r {} +
+    replay ''
+    has "$(tools/lab next)" "Start lab 03" "tools/lab note 03"
+    run -1 tools/lab check
+    has "$output" "03-chains: not started" "next: Start lab 03"
+    tools/lab note 03
+    has "$(tools/lab next)" "Write your predictions"
+    edit notes/03.md 's/| ? |/| 3-5 |/'
+    has "$(tools/lab next)" "Record a run"
+    has "$(tools/lab note 03 --no-plot)" "in range" "Write your name"
+    edit notes/03.md 's/^Student: /**Student:** student-01/'
+    has "$(tools/lab next)" "no answer under Claim, Evidence, Surprise, Explanation"
+    edit notes/03.md -e '1,/^## Surprise/s/^_Your answer._/延迟/' -e '$ s/.*/TODO/'
+    has "$(tools/lab next 03)" "no answer under Surprise, Explanation."
+    edit notes/03.md 's/^TODO/The load is fused./; s/^_Your answer._/& chain1/'
+    has "$(tools/lab next)" "exercise.c" "tools/lab hint 03"
+    replay yours=1
+    run -0 tools/lab check
+    has "$(tools/lab next)" "Every lab is done"
+}
+
+@test "every lab has hints, one more each time, and sound claims, goal and template" {
+    fits_80_columns "$(tools/lab list)"
+    lab=$PWD/$(make -s cli-path) # The launcher would ask make 100 times.
+    for folder in labs/*/; do
+        number=${folder:5:2}
+        run -0 "$lab" hint "$number"
+        has "$output" "hint 1 of"
+        lacks "$output" "hint 2 of"
+        run -0 "$lab" hint "$number"
+        has "$output" "hint 1 of" "hint 2 of"
+        fits_80_columns "$output"
+        [ ! -e "$folder/challenge.c" ] || fits_80_columns "$("$lab" hint "$number" --challenge)"
+        "$lab" note "$number"
+        has "$("$lab" next "$number")" "is still ? for"
+    done
+    printf 'One.\n\nTwo.\n\nThree.\n' >expected/03/hints
+    for _ in 3 4; do run -0 tools/lab hint 03; done
+    has "$output" "hint 3 of 3: Three." "That is every hint"
+}
+
+@test "the worked example is a finished note, with its plot, and answers no lab of the course" {
+    lab=$(sed -n 's/^- Lab: //p' notes/example.md)
+    [ ! -e "labs/$lab" ]
+    mkdir "labs/$lab"
+    sed -n '/^<!-- lab-record 1/,/^<!-- lab-record end/d; /^| Variant/,/^$/p; /^## [^P]/s/$/\
+_Your answer._/p' notes/example.md >"labs/$lab/note.md"
+    cp notes/example.md "notes/${lab:0:2}.md"
+    has "$(tools/lab next "$lab")" "Lab ${lab:0:2} is done"
+    has "$(cat notes/example.md notes/example.svg)" "](example.svg)" "<svg"
+    lacks "$(tools/lab grade notes --labs "${lab:0:2}")" "edited"
+}
+
+@test "predictions parse as they are typed" {
+    cd "$ROOT"
+    unit quantity
+}
+
+@test "claims parse and are judged, and every lab's hold on its reference run" {
+    cd "$ROOT"
+    unit claims
+}
+
+@test "notes parse whatever is done to them, and take evidence" {
+    copy=$PWD
+    cd "$ROOT"
+    unit note "$copy"
+}

@@ -1,0 +1,181 @@
+// The parser of notes, the record's checksum, and evidence. The argument is a copy of the checkout,
+// or --templates to try the labs' earlier templates.
+#include "../unit/check.h"
+#include "cli/note/digest.h"
+#include "cli/note/evidence.h"
+#include "cli/note/progress.h"
+#include "cli/note/splice.h"
+
+static struct note parse(const char *text, const struct note *template) {
+    return note_parse(text, strlen(text), template);
+}
+
+static void fixture_opens_whole(const char *text, const struct note *template) {
+    struct note note = parse(text, template);
+    CHECK(!note.fault && same(note.student, "student-01") && !note.record.edited);
+    CHECK(note.predictions.count == 5 && note.answers.count == 4 && note.record.rows.count == 9);
+    char *const block = record_text(&note.record);
+    CHECK(strstr(text, block) != NULL);
+    free(block);
+    note_free(&note);
+}
+
+static void every_changed_digit_shows(const char *text, const struct note *template) {
+    char *const copy = copy_string(text);
+    for (char *at = strstr(copy, "## Record"); !starts_with(at, "<!--"); at++) {
+        if (*at < '0' || *at > '9')
+            continue;
+        *at ^= 1;
+        struct note note = parse(copy, template);
+        CHECK(note.record.edited);
+        note_free(&note);
+        *at ^= 1;
+    }
+    free(copy);
+}
+
+// Whatever was done to a note, a block written into it reads back sound, and the rest is kept.
+static void survives_damage(const char *text, const char *block, const struct note *template) {
+    char *const damaged = mutate(text);
+    struct note note = parse(damaged, template);
+    if (!note.fault) {
+        const struct text spliced = splice_block(&note, block);
+        struct note again = note_parse(spliced.chars, spliced.length, template);
+        CHECK(!again.fault && again.has_record && !again.record.edited);
+        const char *const at = strstr(spliced.chars, block);
+        CHECK(at && ends_with(damaged, at + strlen(block)));
+        CHECK(at == spliced.chars ||
+              !memcmp(damaged, spliced.chars, (size_t)(at - spliced.chars) - 1));
+        free(record_text(&note.record));
+        note_free(&again);
+        free(spliced.chars);
+    }
+    note_free(&note);
+    free(damaged);
+}
+
+static void takes_evidence(const char *text, const struct lab_folder *lab,
+                           const struct note *template) {
+    char *const path = note_path(lab, ".md");
+    const char *why;
+    CHECK(replace_file(path, text, strlen(text), &why));
+    note_add_evidence(lab, (struct evidence){"Counts", "old", NULL});
+    note_add_evidence(
+        lab, (struct evidence){"Counts", "<!-- lab-record end -->\r\n### Evidence: x\n<<<<<<< a\n",
+                               "c.svg"});
+    struct note note = note_read(path, template);
+    CHECK(!note.fault && !note.record.edited && !note.record.fields[FIELD_EDITED]);
+    CHECK(note.record.evidence.count == 2 && note.record.rows.count == 9);
+    const char *const added = note.record.evidence.items[1].text;
+    CHECK(!strstr(added, "old") && ends_with(added, "<<<<<<< a\n\n![Counts](c.svg)"));
+    note_free(&note);
+    free(path);
+}
+
+// What stands under `## Claim`, and what of it is the student's.
+static void answers_are_told_from_questions(void) {
+    static const char *const cases[][2] = {
+        {"What limits each chain?\n\n_Your answer._\n", ""},
+        {"What limits\neach chain?\n\nIts *own* add.\n\n    imul\n",
+         "Its *own* add.\n\n    imul\n\n"},
+        {"Its own add.\n\n_Your answer._\n", "Its own add.\n\n"},
+        {"What limits each chain?\nIts own add.\n\n_Your answer._\n", "Its own add.\n\n"},
+        {"What limits\neach chain?\nchain\n_Your answer._\n", "chain\n\n"},
+        {"What limits each chain?\nEach chain limits itself?\n", "Each chain limits itself?\n\n"},
+        {"What limits each chain? Adds.\n\n_Your answer._\n", "What limits each chain? Adds.\n\n"},
+        {"So what limits each loop?\n", ""},
+        {"So what limits each loop?\n\n_Your answer._ Latency.\n", "Latency.\n\n"},
+        {"Perhaps the multiplier?\n", "Perhaps the multiplier?\n\n"},
+        {"What limits each chain?\n\n8\n", "8\n\n"},
+        {"What limits each chain?\n\nxxx\n", NULL},
+    };
+    struct note template = parse("## Claim\n\nWhat limits each chain?\n\n_Your answer._\n", NULL);
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        char *const text = format_string("## Claim\n\n%s", cases[i][0]);
+        struct note note = parse(text, &template);
+        const struct answer *const answer = note.answers.items;
+        fputs(text, stderr);
+        CHECK(is_answered(answer) == (cases[i][1] && *cases[i][1]));
+        CHECK(!is_answered(answer) || same(answer->markdown.chars, cases[i][1]));
+        note_free(&note);
+        free(text);
+    }
+    note_free(&template);
+}
+
+static void digests_name_what_changed(const struct lab_folder *lab) {
+    char *const ours = digest_files(lab, TASK_EXERCISE), *const theirs = copy_string(ours);
+    strstr(theirs, "exercise.c ")[11] ^= 1;
+    CHECK(!digest_changes(theirs, ours, TASK_EXERCISE));
+    strstr(theirs, "kernel.c ")[9] ^= 1;
+    char *const changes = digest_changes(theirs, ours, TASK_EXERCISE);
+    CHECK(changes && same(changes, "kernel.c"));
+    char *const path = lab_path(lab, "exercise.c"), *const source = read_text(path, NULL);
+    CHECK(digest_matches(ours, "exercise.c", source) && !digest_matches(ours, "kernel.c", source));
+    for (int i = 0; i < 200; i++) {
+        char *const damaged = mutate(ours);
+        free(digest_changes(damaged, ours, TASK_EXERCISE));
+        free(damaged);
+    }
+    free(source);
+    free(path);
+    free(changes);
+    free(theirs);
+    free(ours);
+}
+
+static void earlier_template_still_serves(const struct lab_folder *lab) {
+    char *const path = expected_path(lab, "template-1.md");
+    struct note template = note_template(lab), earlier = note_read(path, NULL);
+    struct text blank = {0}, filled = {0};
+    text_printf(&blank, "\n");
+    text_printf(&filled, "\n");
+    for (size_t i = 0; i < earlier.lines.count; i++) {
+        const char *const line = earlier.lines.items[i];
+        text_printf(&blank, "%s\n", is_placeholder(line) ? "" : line);
+        text_printf(&filled, "%s\n", is_placeholder(line) ? "Zebras keep the adder busy." : line);
+    }
+    fprintf(stderr, "%s\n", path);
+    for (int answered = 0; !earlier.missing && answered < 2; answered++) {
+        struct note note = parse(answered ? filled.chars : blank.chars, &template);
+        CHECK(note_answered_share(&note) == answered);
+        for (size_t i = 0; i < template.predictions.count; i++) {
+            const struct prediction *const row = &template.predictions.items[i];
+            CHECK(note_owes(&note, row) == !!note_prediction(&note, row->variant, row->metric));
+        }
+        note_free(&note);
+    }
+    free(blank.chars);
+    free(filled.chars);
+    note_free(&earlier);
+    note_free(&template);
+    free(path);
+}
+
+int main(int count, char **arguments) {
+    if (count == 2 && same(arguments[1], "--templates")) {
+        const struct labs labs = all_labs();
+        for (size_t i = 0; i < labs.count; i++)
+            earlier_template_still_serves(&labs.items[i]);
+        free(labs.items);
+        return labs.count == 0;
+    }
+    CHECK(count == 2 && setenv("LAB_ROOT", arguments[1], 1) == 0);
+    const struct lab_folder lab = named_lab("03");
+    struct note template = note_template(&lab);
+    char *const text = fixture("note-format-1.md");
+    fixture_opens_whole(text, &template);
+    every_changed_digit_shows(text, &template);
+    struct note note = parse(text, &template);
+    char *const block = record_text(&note.record);
+    for (int i = 0; i < 1000; i++)
+        survives_damage(i % 4 ? text : template.bytes.chars, block, &template);
+    takes_evidence(text, &lab, &template);
+    answers_are_told_from_questions();
+    digests_name_what_changed(&lab);
+    free(block);
+    note_free(&note);
+    free(text);
+    note_free(&template);
+    return 0;
+}

@@ -1,0 +1,262 @@
+#!/usr/bin/env bats
+# shellcheck disable=SC2154,SC2016 # bats's `run` sets $stderr; scripts and Markdown have their own quoting.
+
+load ../helpers
+
+setup_file() {
+    cd "$BATS_FILE_TMPDIR" || exit
+    printf 'fact,value\nwidth,4\n' >facts.csv
+    # It reads a number of millions from stdin, or takes one, and spins that long in each of its threads.
+    cat >spin.c <<'END'
+#include <pthread.h>
+#include <stdio.h>
+#include <stdlib.h>
+static long steps;
+__attribute__((noinline)) void *spin(void *start) {
+    unsigned long x = (unsigned long)start;
+    for (long i = 0; i < steps; i++) x = x * x + 12345;
+    return (void *)x;
+}
+int main(int count, char **words) {
+    if (count > 1) steps = atol(words[1]);
+    else if (scanf("%ld", &steps) != 1) return 9;
+    steps *= 1000000;
+    pthread_t other;
+    if (getenv("THREAD")) pthread_create(&other, NULL, spin, NULL);
+    printf("spun %d\n", spin(words) != NULL);
+    if (getenv("THREAD")) pthread_join(other, NULL);
+    if (getenv("CRASH")) abort();
+    return count > 2 ? atoi(words[2]) : 0;
+}
+END
+    cc -O2 -g -pthread spin.c -o spin
+    # It adds a line to `runs`, and writes 400 lines to `result` as it works.
+    cat >writer.c <<'END'
+#include <stdio.h>
+int main(void) {
+    FILE *runs = fopen("runs", "a"), *result = fopen("result", "w");
+    fputs("ran\n", runs);
+    fclose(runs);
+    unsigned long x = 1;
+    for (int line = 0; line < 400; line++) {
+        for (long i = 0; i < 300000; i++) x = x * x + 12345;
+        fprintf(result, "%lu\n", x);
+    }
+    return fclose(result);
+}
+END
+    cc -O2 -g writer.c -o writer
+}
+
+# Each test works in an empty folder of the user's, with a temporary folder of its own.
+setup() {
+    export LAB_FACTS=$BATS_FILE_TMPDIR/facts.csv TMPDIR=$BATS_TEST_TMPDIR/tmp LAB_ROOT=$ROOT
+    lab=$ROOT/$(make -s cli-path) spin=$BATS_FILE_TMPDIR/spin
+    mkdir "$TMPDIR" "$BATS_TEST_TMPDIR/my work"
+    cd "$BATS_TEST_TMPDIR/my work" || exit
+    exec </dev/null
+}
+
+need_perf() {
+    need perf
+    perf record -q -N -B --no-bpf-event -e cpu-clock:u -o "$BATS_FILE_TMPDIR/perf.data" true ||
+        skip "perf cannot sample here"
+}
+
+row() { awk -F, -v f="$1" -v c="$2" '$1 == f { print $c }' <<<"$output"; }
+leaves_nothing() { is "$(ls -A . && ls -A "$TMPDIR")" "${1-}"; }
+
+@test "the readers of perf and objdump, and the reasoning, on made-up figures" {
+    cd "$ROOT"
+    unit profile
+}
+
+@test "a program runs once and to its end, and leaves the files that it leaves by itself" {
+    need_perf
+    (mkdir ../alone && cd ../alone && "$BATS_FILE_TMPDIR/writer")
+    run -0 --separate-stderr "$lab" profile -- "$BATS_FILE_TMPDIR/writer"
+    has "$output" "writer.c:8"
+    lacks "$stderr" "its limit"
+    diff -r ../alone .
+    is "$(cat runs) $(grep -c '' result)" "ran 400"
+    leaves_nothing $'result\nruns'
+}
+
+@test "input that the program does not read is left for the next, and it inherits no file of ours" {
+    need_perf
+    script='read -r steps; ls /proc/self/fd >"$1"; exec "$0" "$steps"'
+    sh -c "$script" "$spin" ../alone <<<1
+    is "$(printf '40\nrest\n' | { "$lab" profile -- sh -c "$script" "$spin" ../profiled >/dev/null 2>&1; cat; })" rest
+    diff ../alone ../profiled
+}
+
+@test "a child that outlives the program is left to finish, and is mentioned" {
+    need_perf
+    mkfifo ../go ../finished
+    run -0 --separate-stderr "$lab" profile --csv -- \
+        sh -c '{ read -r word <../go; echo "$word" >../finished; } >/dev/null 2>&1 3>&- & "$0" 40' "$spin"
+    timeout 20 sh -c 'echo alive >../go'
+    is "$(cat ../finished)" alive
+    has "$stderr" "a process that it started was still running"
+}
+
+@test "a program that is asked to stop gets to finish in its own way" {
+    need_perf
+    # Its parent is profile, which it signals as a user's `kill` would.
+    run -1 --separate-stderr "$lab" profile --csv -- \
+        sh -c 'trap "echo saved >state; exit 0" TERM; "$0" 40; kill $PPID; for _ in $(seq 600); do sleep 0.1; done' "$spin"
+    has "$stderr" "interrupted"
+    is "$(cat state) $(row spin 6)" "saved clock"
+}
+
+@test "a program that reads a pipe gets shares, lines, and a bound with its evidence" {
+    need_perf
+    need llvm-mca-19
+    ln -s "$ROOT/tools/lab" "$BATS_TEST_TMPDIR/lab"
+    export HOME=$PWD
+    run -0 --separate-stderr bash -c 'echo 300 | "$1" profile -- "$2"' _ "$BATS_TEST_TMPDIR/lab" "$spin"
+    has "$stderr" "spun 1"
+    has "$output" "samples by the clock" "Amdahl" "spin.c:7" "for (long i = 0;" "hot loop" "perf record" "objdump -d"
+    # On a CPU that llvm-mca has no model of, it says that it cannot tell.
+    [[ $output == *"spin: latency"*labs/03-* || $output == *"spin: unknown"*"needs llvm-mca"* ]]
+    lacks "$output" spun
+    fits_80_columns "$(grep -v "$BATS_FILE_TMPDIR" <<<"$output")"
+    leaves_nothing
+}
+
+@test "a script, its children and their threads are all sampled, and the shares add up to 1" {
+    need_perf
+    printf '#!/bin/sh\n"%s" 30\nTHREAD=1 "%s" 30\necho ran >>runs\n' "$spin" "$spin" >../both.sh
+    chmod +x ../both.sh
+    run -0 --separate-stderr "$lab" profile --csv --seconds 0 ../both.sh
+    is "${lines[0]} $(row spin 6)" "function,share,low,high,bound,source clock"
+    has "$stderr" "this is a script" "threads or processes together"
+    lacks "$stderr" "a process that it started"
+    is "$(awk -F, 'NR > 1 { sum += $2; bad += $3 > $2 || $2 > $4 } END { printf "%.2f %d", sum, bad }' <<<"$output")" "1.00 0"
+    is "$(cat runs)" ran
+    leaves_nothing runs
+}
+
+@test "a name stays text in the CSV and the flame graph, and a stripped program is told why it has none" {
+    need_perf
+    need objcopy
+    objcopy --redefine-sym 'spin==a<b>&"c",d' "$spin" ../odd
+    run -0 --separate-stderr "$lab" profile --csv --seconds 0 --svg flame.svg -- ../odd 60
+    has "$output" "\"'=a<b>&\"\"c\"\",d\","
+    has "$(cat flame.svg)" '<title>=a&#60;b&#62;&#38;"c",d: '
+    leaves_nothing flame.svg
+    objcopy --strip-all "$spin" ../bare
+    run -0 --separate-stderr "$lab" profile --seconds 0 -- ../bare 60
+    has "$output" "[bare]" "No source lines"
+    has "$stderr" "as in a stripped file"
+}
+
+@test "it needs no root, and the flame graph has the callers" {
+    need_perf
+    [ "$(cat /proc/sys/kernel/perf_event_paranoid)" -le 2 ] || skip "only root may sample here"
+    as_user=()
+    if [ "$(id -u)" = 0 ]; then
+        need setpriv
+        as_user=(setpriv --reuid=65534 --regid=65534 --clear-groups)
+    fi
+    # Another user cannot pass through the test's folders, but can be started inside one.
+    cp "$lab" lab
+    cp "$spin" spin
+    cp "$LAB_FACTS" facts.csv
+    chmod a+rwx . lab spin facts.csv
+    LAB_FACTS=facts.csv TMPDIR=/tmp run -0 --separate-stderr "${as_user[@]}" ./lab profile --csv --seconds 0 -- ./spin 40
+    is "$(cut -d, -f6 <<<"${lines[1]}")" clock
+    run -0 "$lab" profile --seconds 0 --svg flame.svg -- ./spin 60
+    has "$(cat flame.svg)" "<title>main: " "<title>spin: "
+}
+
+@test "time in the kernel has its own row" {
+    need_perf
+    run -0 --separate-stderr "$lab" profile --csv --seconds 0 -- dd if=/dev/urandom of=/dev/null bs=1M count=60
+    is "$(cut -d, -f1,5,6 <<<"${lines[1]}")" "[kernel],system,system"
+}
+
+@test "a program that fails or crashes still has its shares, and the status is 1" {
+    need_perf
+    run -1 --separate-stderr "$lab" profile --csv --seconds 0 -- "$spin" 40 3
+    has "$stderr $(row spin 6)" "failed with exit status 3" clock
+    ulimit -c 0
+    CRASH=1 run -1 --separate-stderr "$lab" profile --csv --seconds 0 -- "$spin" 40
+    has "$stderr $(row spin 6)" "ended by signal 6" clock
+    run -1 --separate-stderr "$lab" profile -- "$spin"
+    has "$stderr" "exit status 9" "it ended at once"
+    leaves_nothing
+}
+
+@test "without perf, where it is forbidden, or with nowhere for its data, the program is not run" {
+    writer=$BATS_FILE_TMPDIR/writer
+    PATH=$(path_without perf) LAB_SYSROOT=$PWD refuses 1 "was not run, as" "$lab" profile -- "$writer"
+    has "$stderr" "perf"
+    [ "$(uname)" = Linux ] || skip "a Mac has no perf to refuse"
+    stub perf 'echo "Access is limited: see perf_event_paranoid" >&2; exit 255'
+    refuses 1 "was not run, as perf is not allowed" "$lab" profile -- "$writer"
+    TMPDIR=$PWD/absent refuses 1 "set TMPDIR" "$lab" profile -- "$writer"
+    leaves_nothing
+}
+
+@test "a program that ends at once has run once, and is told to do more" {
+    need_perf
+    refuses 1 "too little to sample" "$lab" profile -- sh -c 'echo ran >>runs'
+    is "$(cat runs)" ran
+}
+
+@test "when perf's data reaches its limit, the program still runs to its end" {
+    need_perf
+    perf record -h 2>&1 | grep -q -- --max-size || skip "this perf has no limit"
+    ulimit -f 4096
+    run -0 --separate-stderr "$lab" profile --csv -- sh -c 'ulimit -t 3; "$0" 900000; echo ended >state' "$spin"
+    has "$stderr" "reached its limit of 2 MiB in TMPDIR"
+    is "$(cat state) $(row spin 6)" "ended clock"
+    leaves_nothing state
+}
+
+@test "a loop with a branch inside gets no bound and no cycles, and --seconds 0 reads no code" {
+    need_perf
+    cat >../toss.c <<'END'
+int main(void) {
+    unsigned long x = 1;
+    for (long i = 0; i < 30000000; i++)
+        if ((x = x * 6364136223846793005U + 1) >> 63) __asm__ volatile("nop");
+}
+END
+    cc -O2 -g ../toss.c -o ../toss
+    run -0 --separate-stderr "$lab" profile -- ../toss
+    has "$output" "main: unknown" "branches or calls inside" "perf annotate"
+    lacks "$output" cycles
+    run -0 --separate-stderr "$lab" profile --seconds 0 -- "$spin" 100
+    has "$output" "spin: unknown" "--seconds left no time"
+    lacks "$output" objdump
+}
+
+@test "a wrong call is refused before anything runs" {
+    touch notes.txt
+    cp "$spin" here
+    refuses 2 "name a program" "$lab" profile --csv --
+    refuses 2 "no such program" "$lab" profile -- ./absent
+    refuses 2 "write ./here" "$lab" profile here
+    refuses 2 "it is not a program" "$lab" profile ./notes.txt
+    refuses 2 "--seconds takes a number" "$lab" profile --seconds soon ./here
+    refuses 2 "such as flame.svg" "$lab" profile --svg ./here 5
+    refuses 2 "cannot write" "$lab" profile --svg absent/flame.svg ./here
+    refuses 2 "does not take '--fast'" "$lab" profile --fast ./here
+}
+
+@test "the manual's page goes from a profile through a change to a measurement" {
+    need_perf
+    need valgrind
+    mkdir docs tools
+    cp -R "$ROOT/docs/own-code" docs
+    ln -s "$ROOT/tools/lab" tools/lab
+    # The page's own commands, with less to do.
+    sed -n '/^```sh/,/^```$/p' "$ROOT/docs/own-code.md" | grep -v '^```' |
+        sed 's/ \.\/rainfall$/& 4/; s/compare\.c 4000/compare.c 100 --no-counts/' >../page.sh
+    LAB_PATIENCE=0 run -0 --separate-stderr bash -e ../page.sh
+    has "$output" "add_up_days" "rainfall.c:" "by_day" "by_station" speedup "PROGRAM TOTALS"
+    lacks "$stderr" "warning: the results differ"
+    [ -s flame.svg ]
+}

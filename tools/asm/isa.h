@@ -1,0 +1,28 @@
+// The instruction sets (ISAs) whose assembly is read, and how to tell which one a text is in.
+#ifndef ISA_H
+#define ISA_H
+
+#include "base/base.h"
+
+// A text is ISA_UNKNOWN when no register gives it away, and ISA_FOREIGN when its registers are
+// those of some third instruction set, such as RISC-V or 32-bit Arm.
+enum isa { ISA_UNKNOWN, ISA_X86_64, ISA_AARCH64, ISA_FOREIGN };
+
+#ifdef __aarch64__
+#define ISA_HOST ISA_AARCH64
+#define ISA_OTHER ISA_X86_64
+#else
+#define ISA_HOST ISA_X86_64
+#define ISA_OTHER ISA_AARCH64
+#endif
+
+const char *isa_name(enum isa isa);
+
+// The instruction set that has a register of this lower-case name. x86's come without their %.
+enum isa isa_of_register(const char *name);
+enum isa guess_isa(const char *assembly);
+
+// The number, from 0 to 15, of the x86 integer register that has this name at any width; else -1.
+int x86_register_number(const char *name);
+
+#endif

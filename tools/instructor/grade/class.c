@@ -1,0 +1,205 @@
+// Keeps a class's entries, and does the arithmetic of their marks.
+#include "instructor/grade/class.h"
+
+#include "cli/note/letters.h"
+#include "cli/note/template.h"
+#include "instructor/handin/dates.h"
+
+void class_add_lab(struct class *class, const struct lab_folder *folder) {
+    const int number = (int)strtol(folder->number, NULL, 10);
+    class->labs = RESIZE(struct graded_lab, class->labs, class->lab_count + 1);
+    struct graded_lab *const lab = &class->labs[class->lab_count++];
+    *lab = (struct graded_lab){*folder, number, note_template(folder),
+                               scheme_for(&class->rubric, number, course_has_challenge(folder)),
+                               .entries = NULL};
+    if (lab->scheme.count == 0)
+        fail(STATUS_FAILED, "the rubric has no items for lab %s; add a line such as `record: 2`",
+             folder->number);
+}
+
+void class_free(struct class *class) {
+    for (size_t i = 0; i < class->lab_count; i++) {
+        struct graded_lab *const lab = &class->labs[i];
+        for (size_t j = 0; lab->entries && j < class->students.count; j++) {
+            for (enum flag_kind flag = 0; flag < FLAG_COUNT; flag++)
+                free(lab->entries[j].flags[flag]);
+            free(lab->entries[j].signature);
+            free(lab->entries[j].rerun);
+            free(lab->entries[j].comment);
+        }
+        free(lab->entries);
+        free(lab->dots.items);
+        note_free(&lab->template);
+    }
+    free(class->labs);
+    rubric_free(&class->rubric);
+    handins_free(&class->students);
+    roster_free(&class->roster);
+}
+
+const char *flag_name(enum flag_kind flag) {
+    static const char *const names[FLAG_COUNT] = {
+        [FLAG_MISSING] = "missing",
+        [FLAG_UNREADABLE] = "unreadable",
+        [FLAG_UNFINISHED] = "unfinished",
+        [FLAG_UNMATCHED] = "unmatched work",
+        [FLAG_LATE] = "late",
+        [FLAG_REVISED] = "revised",
+        [FLAG_EDITED] = "record edited",
+        [FLAG_SAME_RECORD] = "same record",
+        [FLAG_SAME_PROSE] = "same prose",
+        [FLAG_SAME_EXERCISE] = "same exercise",
+        [FLAG_STARTER] = "starter unchanged",
+        [FLAG_OTHER_CODE] = "code changed",
+        [FLAG_QUESTIONED] = "too fast",
+        [FLAG_LAB_CHANGED] = "lab changed",
+        [FLAG_RERUN] = "rerun differs",
+        [FLAG_SEVERAL] = "several files",
+        [FLAG_CHANGED] = "changed since marked",
+        [FLAG_BAD_MARK] = "unclear mark",
+        [FLAG_MARKS_DIFFER] = "marks differ",
+    };
+    return names[flag];
+}
+
+void raise_flag(struct entry *entry, enum flag_kind flag, char *words) {
+    char *const before = entry->flags[flag];
+    char *const all = format_string("%s%s%s", before ? before : "", before ? "; " : "", words);
+    entry->flags[flag] = printable(all);
+    free(all);
+    free(before);
+    free(words);
+}
+
+char *flag_names(const struct entry *entry) {
+    struct text names = {0};
+    for (enum flag_kind flag = 0; flag < FLAG_COUNT; flag++)
+        if (entry->flags[flag])
+            text_printf(&names, "%s%s", names.length ? ", " : "", flag_name(flag));
+    return text_take(&names);
+}
+
+enum task task_of(const struct item *item) {
+    return item->kind == ITEM_EXERCISE    ? TASK_EXERCISE
+           : item->kind == ITEM_CHALLENGE ? TASK_CHALLENGE
+                                          : TASK_COUNT;
+}
+
+double item_points(const struct entry *entry, size_t item) {
+    return isnan(entry->typed[item]) ? entry->found[item] : entry->typed[item];
+}
+
+bool is_marked(const struct entry *entry) {
+    for (size_t i = 0; i <= TYPED_OVERRIDE; i++)
+        if (!isnan(entry->typed[i]))
+            return true;
+    return false;
+}
+
+bool is_excused(const struct entry *entry) {
+    return entry->typed[TYPED_OVERRIDE] == EXCUSED;
+}
+
+bool is_overridden(const struct entry *entry) {
+    return !isnan(entry->typed[TYPED_OVERRIDE]);
+}
+
+// Without the upload's date, the record's is the earliest that the note can have been handed in.
+static time_t date_of_note(const struct entry *entry) {
+    return entry->file && entry->file->upload.date ? entry->file->upload.date : entry->recorded;
+}
+
+time_t date_of_work(const struct entry *entry) {
+    time_t date = date_of_note(entry);
+    for (enum task task = 0; task < TASK_COUNT; task++)
+        date = entry->passed[task] > date ? entry->passed[task] : date;
+    return date;
+}
+
+// Canvas gives no date, but knows each student's deadline, so its word that a note is on time
+// holds.
+static double days_late_at(const struct graded_lab *lab, const struct entry *entry, time_t date) {
+    if (!entry->file || is_excused(entry))
+        return 0;
+    const struct upload *const upload = &entry->file->upload;
+    const bool on_time = entry->student->lms == LMS_CANVAS && !upload->late;
+    const double seconds =
+        lab->scheme.due && date && !on_time ? seconds_after(date, lab->scheme.due) : 0;
+    const double extension = round(fmax(entry->typed[TYPED_EXTENSION], 0) * SECONDS_A_DAY);
+    const double late = ceil((fmax(seconds, upload->late) - extension) / SECONDS_A_DAY);
+    return late > 0 ? late : 0;
+}
+
+double days_late(const struct graded_lab *lab, const struct entry *entry) {
+    return days_late_at(lab, entry, date_of_work(entry));
+}
+
+static double penalty_at(const struct graded_lab *lab, const struct entry *entry, time_t date) {
+    const struct penalty *const rule = &lab->scheme.penalty;
+    const double days = days_late_at(lab, entry, date);
+    return days == 0 ? 0
+                     : rule->amount * (rule->percent ? lab->scheme.total / 100 : 1) *
+                           (rule->daily ? days : 1);
+}
+
+// Code that passed after the note was in loses at most its own points, so that finishing it late is
+// never worse than leaving it.
+static double penalty_for(const struct graded_lab *lab, const struct entry *entry) {
+    if (!isnan(entry->typed[TYPED_PENALTY]))
+        return entry->typed[TYPED_PENALTY];
+    if (isnan(lab->scheme.penalty.amount))
+        return 0;
+    const double of_note = penalty_at(lab, entry, date_of_note(entry));
+    double most = of_note;
+    for (size_t i = 0; i < lab->scheme.count; i++) {
+        const enum task task = task_of(&lab->scheme.items[i]);
+        if (task < TASK_COUNT && penalty_at(lab, entry, entry->passed[task]) > of_note)
+            most += fmax(item_points(entry, i), 0);
+    }
+    return most > of_note ? fmin(penalty_at(lab, entry, date_of_work(entry)), most) : of_note;
+}
+
+struct score entry_score(const struct graded_lab *lab, const struct entry *entry) {
+    struct score score = {.most = lab->scheme.total};
+    if (entry->in_doubt)
+        return (struct score){.most = score.most, .waiting = score.most};
+    if (is_excused(entry))
+        return (struct score){0};
+    if (is_overridden(entry))
+        return (struct score){entry->typed[TYPED_OVERRIDE], .most = score.most};
+    for (size_t i = 0; i < lab->scheme.count; i++) {
+        const double points = item_points(entry, i);
+        if (isnan(points))
+            score.waiting += lab->scheme.items[i].points;
+        else
+            score.points += points;
+    }
+    score.penalty = fmin(penalty_for(lab, entry), score.points);
+    score.points -= score.penalty;
+    return score;
+}
+
+struct score student_score(const struct class *class, size_t student) {
+    struct score sum = {0};
+    for (size_t i = 0; i < class->lab_count; i++) {
+        const struct score score = entry_score(&class->labs[i], &class->labs[i].entries[student]);
+        sum = (struct score){sum.points + score.points, sum.most + score.most,
+                             sum.waiting + score.waiting, sum.penalty + score.penalty};
+    }
+    return sum;
+}
+
+struct digits format_points(double points) {
+    struct digits digits = {""};
+    if (isnan(points))
+        return digits;
+    // As whole numbers, which printf writes much faster. Points are never negative.
+    const long hundredths = lround(100 * points), part = hundredths % 100;
+    if (part == 0)
+        snprintf(digits.text, sizeof digits.text, "%ld", hundredths / 100);
+    else if (part % 10 == 0)
+        snprintf(digits.text, sizeof digits.text, "%ld.%ld", hundredths / 100, part / 10);
+    else
+        snprintf(digits.text, sizeof digits.text, "%ld.%02ld", hundredths / 100, part);
+    return digits;
+}

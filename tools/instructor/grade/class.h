@@ -1,0 +1,123 @@
+// A graded class: what each student has earned in each lab, and what the instructor should look at.
+//
+// `tools/lab grade` fills it in four steps, and every output only reads it:
+//   1. handin/ finds the students and their files, and joins them to the roster.
+//   2. assess.c reads each note and gives the tool's points; code.c does so for the student's code.
+//   3. marks.c adds what the markers typed.
+//   4. entry_score() adds these up, less any penalty for lateness.
+//
+// An entry is one student's work in one lab. It keeps a summary of the note and not the note, so a
+// large class fits in little memory. Points that nobody has given yet are NAN, and are said to
+// wait.
+#ifndef CLASS_H
+#define CLASS_H
+
+#include "instructor/grade/rubric.h"
+#include "instructor/handin/handins.h"
+
+enum flag_kind {
+    FLAG_MISSING,
+    FLAG_UNREADABLE,
+    FLAG_UNFINISHED,
+    FLAG_UNMATCHED,
+    FLAG_LATE,
+    FLAG_REVISED,
+    FLAG_EDITED,
+    FLAG_SAME_RECORD,
+    FLAG_SAME_PROSE,
+    FLAG_SAME_EXERCISE,
+    FLAG_STARTER,
+    FLAG_OTHER_CODE,
+    FLAG_QUESTIONED,
+    FLAG_LAB_CHANGED,
+    FLAG_RERUN,
+    FLAG_SEVERAL,
+    FLAG_CHANGED,
+    FLAG_BAD_MARK,
+    FLAG_MARKS_DIFFER,
+    FLAG_COUNT
+};
+
+// What a marker can type: a mark for each item of the scheme, and then these.
+enum { TYPED_OVERRIDE = RUBRIC_MOST_ITEMS, TYPED_EXTENSION, TYPED_PENALTY, TYPED_COUNT };
+// The override of a student who need not do the lab.
+enum { EXCUSED = -1 };
+
+struct entry {
+    const struct student *student;
+    const struct handed *file;             // NULL unless there is a note that can be read.
+    const struct handed *code[TASK_COUNT]; // NULL for what was not handed in.
+    bool untouched[TASK_COUNT];            // The file is the starter.
+    char *signature;                       // What follows Student:, or NULL.
+    char *rerun;                           // What `tools/lab rerun` found, or NULL.
+    char *flags[FLAG_COUNT];               // What was seen; NULL when the flag is not raised.
+    uint32_t fingerprint;                  // Of the answers; 0 without a note.
+    time_t recorded;           // The run that dates the note, by the student's clock; or 0.
+    time_t passed[TASK_COUNT]; // When a task that is owed first passed, by that clock; or 0.
+
+    double found[RUBRIC_MOST_ITEMS]; // The tool's points.
+    double typed[TYPED_COUNT];       // NAN where nothing is.
+    bool in_doubt;                   // An override, extension or penalty cannot be used.
+    char *comment;
+};
+
+// A first prediction and its measurement.
+struct dot {
+    size_t row; // In the template's table.
+    double predicted, measured;
+    bool simulated;
+};
+
+struct graded_lab {
+    struct lab_folder folder;
+    int number;
+    struct note template;
+    struct scheme scheme;
+    struct entry *entries; // One for each student, in their order.
+    struct {
+        struct dot *items;
+        size_t count, capacity;
+    } dots;
+};
+
+struct class {
+    struct roster roster;
+    struct handins students;
+    struct rubric rubric;
+    struct graded_lab *labs;
+    size_t lab_count;
+};
+
+// The lab has no entries until it is assessed.
+void class_add_lab(struct class *class, const struct lab_folder *folder);
+void class_free(struct class *class);
+
+const char *flag_name(enum flag_kind flag);
+// Takes over `words`, and adds them to any that the flag has.
+void raise_flag(struct entry *entry, enum flag_kind flag, char *words);
+// The names of the raised flags, parted by commas. The caller frees them.
+char *flag_names(const struct entry *entry);
+
+struct score {
+    double points, most, waiting;
+    double penalty; // Already taken off `points`.
+};
+
+// TASK_COUNT for an item that is not the tool's points for code.
+enum task task_of(const struct item *item);
+// NAN while the item waits for a marker.
+double item_points(const struct entry *entry, size_t item);
+// Whether a marker has typed points for the note or for any item.
+bool is_marked(const struct entry *entry);
+bool is_excused(const struct entry *entry);
+bool is_overridden(const struct entry *entry);
+// The upload's date, or else the latest of the record's that count; 0 when there is none.
+time_t date_of_work(const struct entry *entry);
+// Days begun since the deadline and any extension: 1 for a minute late, and 0 when on time.
+double days_late(const struct graded_lab *lab, const struct entry *entry);
+struct score entry_score(const struct graded_lab *lab, const struct entry *entry);
+struct score student_score(const struct class *class, size_t student);
+// With up to two decimals; empty for NAN.
+struct digits format_points(double points);
+
+#endif

@@ -1,0 +1,61 @@
+// Finds the sections of a marking guide, and a student's row in its table of versions.
+#include "instructor/grade/guide.h"
+
+#include "base/files.h"
+#include "base/run_report.h"
+#include "cli/note/letters.h"
+
+struct guide guide_read(const struct lab_folder *lab) {
+    char *const path = expected_path(lab, "answers.md");
+    char *const text = read_text(path, NULL);
+    struct guide guide = {as_utf8(text ? text : copy_string("")), {0}};
+    guide.lines = cut_lines(guide.text);
+    free(path);
+    return guide;
+}
+
+void guide_free(struct guide *guide) {
+    free(guide->lines.items);
+    free(guide->text);
+}
+
+struct lines section_of(const struct lines *all, const char *heading) {
+    size_t first = 0;
+    while (heading && first < all->count &&
+           !(starts_with(all->items[first], "## ") && same_letters(all->items[first], heading)))
+        first++;
+    // Past the heading, or the title.
+    first +=
+        first < all->count && *all->items[first] == '#' && (heading || all->items[first][1] == ' ');
+    size_t end = first;
+    while (end < all->count && !starts_with(all->items[end], "## "))
+        end++;
+    return end > first ? (struct lines){all->items + first, end - first, 0} : (struct lines){0};
+}
+
+char *guide_version(const struct guide *guide, const char *id) {
+    const struct lines section = section_of(&guide->lines, "Versions");
+    size_t rule = 1, versions = 0;
+    while (rule < section.count && !is_rule_row(section.items[rule]))
+        rule++;
+    while (rule + versions + 1 < section.count && *section.items[rule + versions + 1] == '|')
+        versions++;
+    if (versions == 0)
+        return NULL;
+    struct strings headings = row_cells(section.items[rule - 1]);
+    struct strings cells =
+        row_cells(section.items[rule + 1 + (id ? student_seed(id) % versions : 0)]);
+    struct text row = {0};
+    for (size_t i = 0; i < headings.count && i < cells.count; i++)
+        text_printf(&row, "- **%s:** %s\n", headings.items[i], cells.items[i]);
+    strings_free(&headings);
+    strings_free(&cells);
+    return text_take(&row);
+}
+
+bool has_versions(const struct lab_folder *lab) {
+    struct guide guide = guide_read(lab);
+    const bool versions = section_of(&guide.lines, "Versions").count > 0;
+    guide_free(&guide);
+    return versions;
+}

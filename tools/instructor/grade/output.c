@@ -1,0 +1,28 @@
+// Guards and finishes the files that are written.
+#include "instructor/grade/output.h"
+
+#include <sys/stat.h>
+
+bool may_replace(const char *path, bool (*is_ours)(const char *start)) {
+    struct stat status;
+    if (stat(path, &status) != 0 || !S_ISREG(status.st_mode) || status.st_size == 0)
+        return true;
+    struct text start = {0};
+    read_bytes(path, 4096, &start);
+    const bool ours = start.chars && is_ours(start.chars);
+    free(start.chars);
+    if (!ours)
+        complain("cannot write %s: it is not as this tool writes one, so it may be yours; name "
+                 "another file, or delete that one",
+                 path);
+    return ours;
+}
+
+bool finish_file(struct replacement *replacement, const char *path) {
+    const char *why;
+    const bool done = replacement_finish(replacement, &why);
+    if (!done)
+        complain("cannot write %s: %s; it is as it was, so mend that and run this again", path,
+                 why);
+    return done;
+}

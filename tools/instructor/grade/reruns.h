@@ -1,0 +1,53 @@
+// rerun.csv, in the class's folder: what `tools/lab rerun` found for each file of code, and what
+// `tools/lab grade` reads. A result is filed under a digest of the code and of the lab, and not
+// under a student, so it stops counting as soon as either changes.
+#ifndef RERUNS_H
+#define RERUNS_H
+
+#include "base/results.h"
+#include "instructor/handin/handins.h"
+
+// The first three gave the right result.
+enum rerun_outcome {
+    RERUN_DONE,
+    RERUN_RIGHT, // Its goal cannot be measured on this machine.
+    RERUN_SLOW,
+    RERUN_WRONG,
+    RERUN_UNCLEAR, // The machine was too noisy, or the cost too low to believe.
+    RERUN_UNBUILT,
+    RERUN_STOPPED, // It met a limit of the sandbox, or broke the check itself.
+    RERUN_OUTCOMES
+};
+
+struct rerun {
+    uint64_t digest;
+    enum rerun_outcome outcome;
+    char *student, *lab, *task, *metric, *detail;
+    struct interval figure; // What `yours` measured; NAN where nothing was.
+    size_t rank;            // From 1; 0 in a lab that is not ranked.
+    char *standing;         // The figure and the rank, in words. Only after reading.
+};
+
+struct reruns {
+    struct rerun *items;
+    size_t count, capacity;
+    struct lookup digests;
+};
+
+const char *rerun_outcome_name(enum rerun_outcome outcome);
+// RERUN_OUTCOMES when there is none of that name.
+enum rerun_outcome rerun_outcome_named(const char *name);
+// `lab_digests` is from digest_files(). `id` is the student's in a lab with versions, and else
+// empty.
+uint64_t rerun_digest(const char *lab_digests, const char *id, const struct sources *sources);
+
+// None when there is no file, or when the folder is one student's and so could hold a forged one.
+struct reruns reruns_read(const struct handins *students);
+// Takes over the rerun's strings.
+void reruns_add(struct reruns *reruns, struct rerun rerun);
+// NULL when there is none.
+const struct rerun *rerun_of(const struct reruns *reruns, uint64_t digest);
+void reruns_write(const struct reruns *reruns, FILE *file);
+void reruns_free(struct reruns *reruns);
+
+#endif

@@ -1,0 +1,72 @@
+// The points that a note can earn, when it is due and what lateness costs, from a plain-text file
+// such as expected/rubric.txt.
+#ifndef RUBRIC_H
+#define RUBRIC_H
+
+#include "base/base.h"
+
+#include <time.h>
+
+enum item_kind {
+    ITEM_PREDICTIONS,
+    ITEM_RECORD,
+    ITEM_ANSWERS,
+    ITEM_EXERCISE,
+    ITEM_CHALLENGE,
+    ITEM_BY_HAND
+};
+
+enum { RUBRIC_MOST_ITEMS = 16, LAB_NUMBERS = 100 };
+
+struct item {
+    char *name;
+    double points;
+    enum item_kind kind;
+    bool extra; // Its points are earned on top of the total, and are no part of it.
+};
+
+struct penalty {
+    double amount; // NAN when none is set.
+    bool percent;  // Of the lab's total; otherwise `amount` is points.
+    bool daily;    // For each day that has begun; otherwise once.
+};
+
+// How one lab is marked. The names belong to the rubric.
+struct scheme {
+    struct item items[RUBRIC_MOST_ITEMS];
+    size_t count;
+    double total;
+    time_t due; // 0 when none is set.
+    struct penalty penalty;
+    uint32_t hash; // Changes with anything that could change a mark. Never 0.
+};
+
+// The lines under one heading, such as [lab 02-05]. The first part has none, and is for every lab.
+struct rubric_part {
+    bool labs[LAB_NUMBERS];
+    struct scheme scheme;
+};
+
+struct rubric {
+    struct rubric_part *items;
+    size_t count, capacity;
+    const char *error; // NULL when the text is sound.
+    size_t error_line;
+};
+
+// `exists` says which labs the course has.
+struct rubric rubric_parse(const char *text, const bool exists[LAB_NUMBERS]);
+// Ends the program, naming the line, when the file is not sound.
+struct rubric rubric_read(const char *path);
+void rubric_free(struct rubric *rubric);
+
+struct scheme scheme_for(const struct rubric *rubric, int lab, bool has_challenge);
+// The hash that the scheme would have with that deadline.
+uint32_t scheme_hash(const struct scheme *scheme, time_t due);
+
+// Reads 2, 1.5 or 1,5. NAN for anything else, such as a negative number.
+double points_in(const char *cell);
+// The same, where `unit` may follow the number, as in "2 days". `unit` is in the singular.
+double number_in(const char *cell, const char *unit);
+
+#endif

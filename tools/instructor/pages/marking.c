@@ -1,0 +1,161 @@
+// Writes the class into the marking page, as HTML that the script copies into view. For each lab:
+//
+//   <template data-lab>
+//     <div class=question data-item data-most data-shows>   the question and its marking guide
+//     <div class=student data-name data-ids data-key>
+//       <data data-item value data-waits>   the item's points so far; empty while it has none
+//       <section data-part>                 an answer or code, which a question's data-shows names
+//       <div class=about>, <div class=figures>
+//
+// So a student's text is escaped once, here, and the script never makes markup from a string.
+#include "instructor/pages/marking.h"
+
+#include "cli/note/letters.h"
+#include "instructor/grade/guide.h"
+#include "instructor/grade/marks_file.h"
+#include "instructor/pages/page.h"
+
+#include <inttypes.h>
+
+// A marker sees the items that are theirs, and the code that the tool has marked.
+static bool is_shown(const struct item *item) {
+    return item->kind >= ITEM_EXERCISE;
+}
+
+// The part of a note that an item is about, or "all".
+static struct digits part_for(const struct graded_lab *lab, const char *item) {
+    struct digits part = {"all"};
+    for (enum task task = 0; task < TASK_COUNT; task++)
+        if (same_letters(item, task_name(task)))
+            snprintf(part.text, sizeof part.text, "%s", task_name(task));
+    for (size_t i = 0; i < lab->template.answers.count; i++)
+        if (same_letters(item, lab->template.answers.items[i].heading))
+            snprintf(part.text, sizeof part.text, "%zu", i);
+    return part;
+}
+
+static void add_question(struct text *page, const struct graded_lab *lab, const struct guide *guide,
+                         const char *item, double most) {
+    html_wrap(page, "<div class=question data-item=\"", item, "\"");
+    text_printf(page, " data-most=%s data-shows=%s><div class=asked>", format_points(most).text,
+                part_for(lab, item).text);
+    struct lines asked = section_of(&lab->template.lines, item);
+    while (asked.count > 0 && (!*asked.items[asked.count - 1] ||
+                               same_letters(asked.items[asked.count - 1], "Your answer")))
+        asked.count--;
+    html_markdown(page, &asked, NULL);
+    html_add(page, "</div><div class=guide>");
+    const struct lines general = section_of(&guide->lines, NULL);
+    const struct lines own = section_of(&guide->lines, item);
+    html_markdown(page, &general, NULL);
+    html_markdown(page, &own, NULL);
+    if (own.count == 0)
+        html_add(page, "<p class=quiet>The guide has no section on this.</p>");
+    html_add(page, "</div></div>\n");
+}
+
+static void add_points(struct text *page, const char *item, const char *points, bool waits) {
+    html_wrap(page, "<data data-item=\"", item, "\"");
+    text_printf(page, " value=\"%s\"%s></data>", points, waits ? " data-waits" : "");
+}
+
+// A note that cannot be read waits as a whole, and not question by question.
+static void add_all_points(struct text *page, const struct graded_lab *lab,
+                           const struct entry *entry) {
+    for (size_t i = 0; i < lab->scheme.count; i++)
+        if (is_shown(&lab->scheme.items[i]))
+            add_points(page, lab->scheme.items[i].name, format_points(item_points(entry, i)).text,
+                       isnan(item_points(entry, i)) && entry->file && !is_overridden(entry));
+    add_points(page, "override",
+               is_excused(entry) ? "excused" : format_points(entry->typed[TYPED_OVERRIDE]).text,
+               !entry->file && entry_score(lab, entry).waiting > 0);
+}
+
+static void add_answer(struct text *page, const struct answer *answer, struct gallery *gallery) {
+    html_wrap(page, "<h4>", answer->heading, "</h4>");
+    if (answer->markdown.length > 0)
+        html_markdown_text(page, answer->markdown.chars, gallery);
+    else
+        html_add(page, "<p class=quiet>There is no answer.</p>");
+}
+
+static void add_parts(struct text *page, const struct entry *entry, const struct note *note,
+                      struct gallery *gallery) {
+    for (size_t i = 0; i < note->answers.count; i++) {
+        text_printf(page, "<section data-part=%zu>", i);
+        if (note->answers.items[i].found) {
+            add_answer(page, &note->answers.items[i], gallery);
+        } else {
+            html_add(page, "<p class=flag>The note lacks this heading, so here is all of it.</p>");
+            html_prose(page, note, NULL);
+        }
+        html_add(page, "</section>\n");
+    }
+    for (enum task task = 0; task < TASK_COUNT; task++) {
+        text_printf(page, "<section data-part=%s>", task_name(task));
+        if (task == TASK_CHALLENGE && note->challenge.markdown.length > 0)
+            html_markdown_text(page, note->challenge.markdown.chars, gallery);
+        html_code(page, entry, task);
+        html_add(page, "</section>\n");
+    }
+}
+
+static void add_student(struct text *page, const struct class *class, const struct graded_lab *lab,
+                        const struct guide *guide, const struct entry *entry) {
+    const struct student *const student = entry->student;
+    char *const key = key_text(lab, entry);
+    html_wrap(page, "<div class=student data-name=\"", student->label, "\"");
+    text_printf(page, " data-key=%s data-ids=\"", key);
+    for (size_t i = 0; i < student->keys.count; i++)
+        text_printf(page, "%s%" PRIx64, i ? " " : "", student->keys.items[i]);
+    html_add(page, "\">");
+    add_all_points(page, lab, entry);
+    html_add(page, "<div class=about>");
+    html_flags(page, entry);
+    html_version(page, guide, entry);
+    html_add(page, "</div><div class=saved>When this page was written:");
+    html_marks(page, lab, entry);
+    html_add(page, "</div>\n");
+    struct note note = entry->file ? handed_note(entry->file, &lab->template) : (struct note){0};
+    struct gallery gallery = {entry->file, &student->files, 0, has_no_room(class)};
+    add_parts(page, entry, &note, &gallery);
+    html_add(page, "<div class=figures>");
+    html_record(page, &note, &gallery);
+    if (note.contradiction.markdown.length > 0) {
+        html_add(page, "<h4>The student on a contradicted claim</h4>");
+        html_markdown_text(page, note.contradiction.markdown.chars, &gallery);
+    }
+    html_add(page, "</div></div>\n");
+    note_free(&note);
+    free(key);
+}
+
+void write_marking(const struct class *class, FILE *file) {
+    struct text page = {0};
+    page_begin(&page, "Marking: ", base_name(class->students.root), true);
+    explain_no_room(class);
+    page_include(&page, "marking.html");
+    for (const struct graded_lab *lab = class->labs; lab < class->labs + class->lab_count; lab++) {
+        struct guide guide = guide_read(&lab->folder);
+        text_printf(&page, "<template data-lab=%s>\n", lab->folder.number);
+        for (int by_hand = 1; by_hand >= 0; by_hand--)
+            for (const struct item *item = lab->scheme.items;
+                 item < lab->scheme.items + lab->scheme.count; item++)
+                if (is_shown(item) && (item->kind == ITEM_BY_HAND) == by_hand)
+                    add_question(&page, lab, &guide, item->name, item->points);
+        add_question(&page, lab, &guide, "override", lab->scheme.total);
+        for (size_t i = 0; i < class->students.count; i++) {
+            add_student(&page, class, lab, &guide, &lab->entries[i]);
+            page_flush(&page, file);
+        }
+        html_add(&page, "</template>\n");
+        guide_free(&guide);
+    }
+    // The browser keeps a marker's work under this, so that it lasts from one week's page to the
+    // next.
+    text_printf(&page, "<script data-class=%" PRIx64 ">\n",
+                hash_string(HASH_START, class->students.root));
+    page_include(&page, "marking.js");
+    html_add(&page, "</script>\n");
+    page_end(&page, file);
+}

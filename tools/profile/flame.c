@@ -1,0 +1,161 @@
+#include "profile/flame.h"
+
+#include "base/encoding.h"
+
+enum { WIDTH = 1000, MARGIN = 10, ROW = 20, TOP = 62, LETTER = 7, MOST_DEPTH = 48 };
+
+// Boxes are kept in one list, and name their parent by its index. Box 0 is the whole program.
+struct box {
+    const char *name;
+    size_t parent, depth;
+    double share, own; // `own` is the part in which it was running itself.
+    enum cause cause;
+};
+
+struct boxes {
+    struct box *items;
+    size_t count, capacity;
+};
+
+static size_t add_to_box(struct boxes *boxes, size_t parent, const char *name, double share) {
+    size_t at = parent + 1;
+    while (at < boxes->count &&
+           !(boxes->items[at].parent == parent && same(boxes->items[at].name, name)))
+        at++;
+    if (at == boxes->count) {
+        const struct box box = {
+            .name = name, .parent = parent, .depth = boxes->items[parent].depth + 1};
+        APPEND(struct box, boxes, box);
+    }
+    boxes->items[at].share += share;
+    return at;
+}
+
+// A function that calls itself is drawn once, a very deep stack loses its middle, and what perf
+// could not unwind is left out.
+static void add_stack(struct boxes *boxes, const struct profile *profile, const struct stack *stack,
+                      const struct share *share, double part) {
+    size_t at = 0;
+    for (size_t i = stack->count; i-- > 1 && boxes->items[at].depth < MOST_DEPTH;)
+        if (stack->items[i].function != stack->items[i - 1].function &&
+            !same(profile->functions.items[stack->items[i].function].file, "[unknown]"))
+            at = add_to_box(boxes, at, profile->functions.items[stack->items[i].function].name,
+                            part);
+    at = add_to_box(boxes, at, share_name(share), part);
+    boxes->items[at].own += part;
+    boxes->items[at].cause = share->diagnosis.cause;
+}
+
+static bool is_stack_of(const struct profile *profile, const struct stack *stack,
+                        const struct share *share) {
+    return stack->count > 0 &&
+           &profile->functions.items[stack->items[0].function] == share->function;
+}
+
+// There are ten times fewer stacks than samples. So a function has the width that the table gives
+// it, and its stacks only divide that among its callers. One with no stack stands alone.
+static struct boxes boxes_of(const struct profile *profile, const struct shares *shares) {
+    struct boxes boxes = {0};
+    APPEND(struct box, &boxes, (struct box){.name = "all", .share = 1});
+    const struct stack *const stacks = profile->stacks.items;
+    for (const struct share *share = shares->items; share < shares->items + shares->count;
+         share++) {
+        double count = 0;
+        for (size_t i = 0; i < profile->stacks.count; i++)
+            count += is_stack_of(profile, &stacks[i], share);
+        if (count == 0)
+            add_stack(&boxes, profile, &(struct stack){0}, share, share->part.value);
+        for (size_t i = 0; i < profile->stacks.count; i++)
+            if (is_stack_of(profile, &stacks[i], share))
+                add_stack(&boxes, profile, &stacks[i], share, share->part.value / count);
+    }
+    return boxes;
+}
+
+// Up to `most` characters.
+static void add_words(struct text *svg, const char *words, size_t most) {
+    struct text kept = {0};
+    for (size_t i = 0; *words && i < most; i++) {
+        const uint32_t code = next_code(&words);
+        add_utf8(&kept, *words && i + 1 == most ? 0x2026 : code);
+    }
+    char *const whole = text_take(&kept);
+    add_escaped(svg, whole);
+    free(whole);
+}
+
+static const char *const colours[CAUSE_COUNT] = {[CAUSE_UNKNOWN] = "#dddddd",
+                                                 [CAUSE_LATENCY] = "#f0b34e",
+                                                 [CAUSE_PORTS] = "#7fd1b0",
+                                                 [CAUSE_MEMORY] = "#86c5ef",
+                                                 [CAUSE_SYSTEM] = "#f0e76b"};
+
+static void draw_box(struct text *svg, const struct box *box, double left, size_t rows) {
+    const double x = MARGIN + left * (WIDTH - 2 * MARGIN),
+                 width = box->share * (WIDTH - 2 * MARGIN);
+    const size_t y = TOP + (rows - 1 - box->depth) * ROW;
+    text_printf(svg, "<g><title>");
+    add_words(svg, box->name, SIZE_MAX);
+    text_printf(svg, ": %.1f%%, of which %.1f%% is its own</title>", 100 * box->share,
+                100 * box->own);
+    text_printf(
+        svg,
+        "<rect x=\"%.1f\" y=\"%zu\" width=\"%.1f\" height=\"%d\" fill=\"%s\" stroke=\"white\"/>", x,
+        y, width, ROW, colours[box->cause]);
+    if (width > 5 * LETTER) {
+        char *const label = format_string("%s %.0f%%", box->name, 100 * box->share);
+        text_printf(svg, "<text x=\"%.1f\" y=\"%zu\">", x + 4, y + 14);
+        add_words(svg, label, (size_t)((width - 8) / LETTER));
+        text_printf(svg, "</text>");
+        free(label);
+    }
+    text_printf(svg, "</g>\n");
+}
+
+static void draw_key(struct text *svg) {
+    text_printf(svg, "<text x=\"%d\" y=\"47\">bound:</text>\n", MARGIN);
+    for (int i = 1; i <= CAUSE_COUNT; i++) {
+        const enum cause cause = (enum cause)(i % CAUSE_COUNT);
+        text_printf(svg,
+                    "<rect x=\"%d\" y=\"36\" width=\"14\" height=\"14\" fill=\"%s\"/>"
+                    "<text x=\"%d\" y=\"47\">%s</text>\n",
+                    100 * i - 30, colours[cause], 100 * i - 12,
+                    cause == CAUSE_UNKNOWN ? "unknown, or not examined" : cause_name(cause));
+    }
+}
+
+char *flame_graph(const struct profile *profile, const struct shares *shares, const char *title) {
+    const double narrowest = 1.0 / WIDTH;
+    const struct boxes boxes = boxes_of(profile, shares);
+    size_t rows = 1;
+    for (size_t i = 0; i < boxes.count; i++)
+        if (boxes.items[i].share >= narrowest && boxes.items[i].depth >= rows)
+            rows = boxes.items[i].depth + 1;
+    const size_t height = TOP + rows * ROW + MARGIN;
+    struct text svg = {0};
+    text_printf(
+        &svg,
+        "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"%d\" height=\"%zu\" viewBox=\"0 0 "
+        "%d %zu\" font-family=\"monospace\" font-size=\"11.5\">\n"
+        "<rect width=\"100%%\" height=\"100%%\" fill=\"white\"/>\n"
+        "<text x=\"%d\" y=\"22\" font-size=\"14\" font-weight=\"bold\">",
+        WIDTH, height, WIDTH, height, MARGIN);
+    add_words(&svg, title, 50);
+    text_printf(&svg, ": width is the share of CPU time; callers are below</text>\n");
+    draw_key(&svg);
+    // A parent comes before its children in the list, so one pass places them all.
+    double *const next_left = NEW(double, boxes.count);
+    for (size_t i = 0; i < boxes.count; i++) {
+        const struct box *const box = &boxes.items[i];
+        if (i > 0) {
+            next_left[i] = next_left[box->parent];
+            next_left[box->parent] += box->share;
+        }
+        if (box->share >= narrowest)
+            draw_box(&svg, box, next_left[i], rows);
+    }
+    free(next_left);
+    free(boxes.items);
+    text_printf(&svg, "</svg>\n");
+    return text_take(&svg);
+}
