@@ -34,7 +34,7 @@ static void draw_at_random(void) {
         CHECK(x.ticks[i].value == floor(x.ticks[i].value));
 
     char *const svg = chart_svg(&chart), screen[8192] = "";
-    CHECK(strstr(svg, "a &#60;b&#62; &#38; c") && !strstr(svg, "nan") && !strstr(svg, "inf"));
+    CHECK(strstr(svg, "a &lt;b&gt; &amp; c") && !strstr(svg, "nan") && !strstr(svg, "inf"));
     FILE *const file = fmemopen(screen, sizeof screen, "w");
     chart_print(&chart, file);
     fclose(file);

@@ -112,7 +112,7 @@ END
     write "$name" <<<'uint64_t measure_walk(size_t n) { volatile size_t i = 0; while (i < n) i++; return n; }' ||
         skip "this file system takes only UTF-8 names"
     run -0 --separate-stderr lab measure "$name" 32 --sweep --no-counts --csv -o plot.svg
-    has "$(iconv -f UTF-8 -t UTF-8 plot.svg)" ">café é &#60;&#38;&#62; ?.c<" "</svg>"
+    has "$(iconv -f UTF-8 -t UTF-8 plot.svg)" ">café é &lt;&amp;&gt; ?.c<" "</svg>"
 }
 
 @test "what does not build is reported at the user's file" {

@@ -72,7 +72,7 @@ fact() { awk -F, -v f="$1" -v c="${2:-2}" '$1 == f { print $c }' <<<"$output"; }
     cat >"$LAB_ROOT/main.c" <<'END'
 #include "cli/commands/commands.h"
 const char *course_root(void) { return "."; }
-int main(int count, char **words) { return run_probe((struct flags){words + count - 1}); }
+int main(int count, char **words) { return run_probe(words + count - 1); }
 END
     aarch64-linux-gnu-gcc -std=c11 -D_GNU_SOURCE -Itools -static -o "$LAB_ROOT/probe" "$LAB_ROOT/main.c" \
         tools/cli/commands/probe.c tools/cli/probe/*.c tools/base/*.c -lm 2>/dev/null

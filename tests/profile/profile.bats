@@ -143,7 +143,7 @@ leaves_nothing() { is "$(ls -A . && ls -A "$TMPDIR")" "${1-}"; }
     objcopy --redefine-sym 'spin==a<b>&"c",d' "$spin" ../odd
     run -0 --separate-stderr "$lab" profile --csv --seconds 0 --svg flame.svg -- ../odd 60
     has "$output" "\"'=a<b>&\"\"c\"\",d\","
-    has "$(cat flame.svg)" '<title>=a&#60;b&#62;&#38;"c",d: '
+    has "$(cat flame.svg)" '<title>=a&lt;b&gt;&amp;&quot;c&quot;,d: '
     leaves_nothing flame.svg
     objcopy --strip-all "$spin" ../bare
     run -0 --separate-stderr "$lab" profile --seconds 0 -- ../bare 60

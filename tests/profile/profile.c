@@ -44,8 +44,8 @@ static void test_profile(void) {
     struct shares shares = shares_of(&profile, 0.75, 0.25);
     CHECK(shares.count == 3 && shares.items[0].part.value == 0.5 && shares.user_part == 0.75);
     char *const svg = flame_graph(&profile, &shares, "a&b\x01");
-    CHECK(strstr(svg, "<title>main: 50.0%, of which 0.0%") && strstr(svg, "a&#38;b?"));
-    CHECK(strstr(svg, "<title>f&#60;a+0x1, (b)&#62;::operator(): 50.0%, of which 50.0%"));
+    CHECK(strstr(svg, "<title>main: 50.0%, of which 0.0%") && strstr(svg, "a&amp;b?"));
+    CHECK(strstr(svg, "<title>f&lt;a+0x1, (b)&gt;::operator(): 50.0%, of which 50.0%"));
     free(svg);
     free(shares.items);
     profile_free(&profile);

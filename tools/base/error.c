@@ -1,6 +1,10 @@
-#include "base/base.h"
+#include "base/error.h"
 
+#include <errno.h>
 #include <fcntl.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
 
 static const char *program = "lab";
 
@@ -34,17 +38,6 @@ void fail(enum status status, const char *format, ...) {
     va_list values;
     va_start(values, format);
     fail_with(status, format, values);
-}
-
-bool set_error(const char **error, const char *format, ...) {
-    struct text message = {0};
-    va_list values;
-    va_start(values, format);
-    text_vprintf(&message, format, values);
-    va_end(values);
-    if (error)
-        *error = text_take(&message);
-    return false;
 }
 
 void hold_standard_streams(void) {

@@ -1,7 +1,7 @@
 // Errors and exit statuses. A message gives the cause and the remedy, in one line on stderr.
 //
 // An error that ends the program goes to `fail`. A function whose caller may go on returns false or
-// NULL, and has a last parameter `const char **error`, which it fills with `set_error`:
+// NULL, and has a last parameter `const char **error`, which it fills with text.h's `set_error`:
 //
 //     const char *error;
 //     const char *const text = read_text(path, &error);
@@ -25,8 +25,6 @@ void set_program_name(const char *name);
 PRINTF_LIKE(1) void complain(const char *format, ...);
 PRINTF_LIKE(2) _Noreturn void fail(enum status status, const char *format, ...);
 VPRINTF_LIKE(2) _Noreturn void fail_with(enum status status, const char *format, va_list values);
-// Returns false. A caller that does not want the message passes NULL for `error`.
-PRINTF_LIKE(2) bool set_error(const char **error, const char *format, ...);
 
 // If stdin, stdout or stderr is closed, the next file to be opened takes its number and is mistaken
 // for it. This fills such a gap with a file that cannot be written.

@@ -1,6 +1,7 @@
 // Temporary: what callers still use while they move to the arena and the table of flags.
 #ifndef LEGACY_H
 #define LEGACY_H
+#include <sched.h>
 #define free(pointer) ((void)(pointer))
 #define strings_free(list) ((void)(*(list) = (struct strings){0}))
 #define numbers_free(list) ((void)(*(list) = (struct numbers){0}))

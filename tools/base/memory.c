@@ -1,6 +1,12 @@
 // An arena is a list of blocks from malloc. So a block can grow in place, and the address sanitizer
 // sees a stray access to one, or a use after its arena's release.
-#include "base/base.h"
+#include "base/memory.h"
+
+#include "base/error.h"
+
+#include <stdint.h>
+#include <stdlib.h>
+#include <string.h>
 
 // What stands before the caller's bytes.
 struct block {
@@ -26,7 +32,7 @@ void arena_release(struct arena *arena) {
     while (arena->blocks) {
         struct block *const block = arena->blocks;
         arena->blocks = block->next;
-        (free)(block);
+        free(block);
     }
 }
 

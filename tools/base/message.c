@@ -2,30 +2,31 @@
 
 #include <inttypes.h>
 
-// A field ends with a tab. So one that was cut short, as when its writer was killed, is noticed.
 void transfer_chars(struct message *message, char *chars, size_t room) {
     if (!message->unread) {
+        text_add(&message->written, "\t", 1);
         for (; *chars; chars++)
             text_add(&message->written, *chars == '\t' || *chars == '\n' ? " " : chars, 1);
-        text_add(&message->written, "\t", 1);
         return;
     }
-    const size_t length = strcspn(message->unread, "\t\n");
-    message->broken |= length >= room || message->unread[length] != '\t';
+    message->broken |= *message->unread != '\t';
+    const size_t length = message->broken ? 0 : strcspn(++message->unread, "\t\n");
+    message->broken |= length >= room;
     snprintf(chars, room, "%.*s", message->broken ? 0 : (int)length, message->unread);
-    message->unread += message->broken ? 0 : length + 1;
+    message->unread += length;
 }
 
 bool transfer_record_if(struct message *message, const char *kind, bool wanted) {
     if (!message->unread) {
         if (wanted)
-            text_printf(&message->written, "%s%s\t", message->written.length ? "\n" : "", kind);
+            text_printf(&message->written, "%s%s", message->written.length ? "\n" : "", kind);
         return wanted;
     }
     const char *const line = message->unread + (*message->unread == '\n');
-    const bool found = !message->broken && starts_with(line, kind) && line[strlen(kind)] == '\t';
+    const bool found =
+        !message->broken && starts_with(line, kind) && strcspn(line, "\t\n") == strlen(kind);
     if (found)
-        message->unread = line + strlen(kind) + 1;
+        message->unread = line + strlen(kind);
     return found;
 }
 
@@ -52,4 +53,10 @@ uint64_t transfer_whole(struct message *message, uint64_t value, uint64_t most) 
 
 void transfer_size(struct message *message, size_t *value) {
     *value = (size_t)transfer_whole(message, *value, SIZE_MAX);
+}
+
+void transfer_end(struct message *message) {
+    char end[] = "end";
+    transfer_text(message, end);
+    message->broken |= !same(end, "end");
 }

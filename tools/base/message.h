@@ -34,6 +34,8 @@ void transfer_real(struct message *message, double *value);
 void transfer_size(struct message *message, size_t *value);
 // For an enum, a bool or any other whole number. Returns the value to store.
 uint64_t transfer_whole(struct message *message, uint64_t value, uint64_t most);
+// A last field, by which a reader knows that the message was not cut short.
+void transfer_end(struct message *message);
 
 // A record for each item of a list.
 #define TRANSFER_LIST(message, kind, type, list, transfer_item)                     \

@@ -163,6 +163,7 @@ static void transfer_rank(struct message *message, struct rank_report *report) {
     transfer_real(message, &report->misses);
     transfer_text(message, report->host);
     transfer_text(message, report->cores);
+    transfer_end(message);
 }
 
 char *rank_report_line(const struct rank_report *report) {
@@ -177,8 +178,7 @@ bool rank_report_read(const char *line, struct rank_report *report) {
     struct message message = {.unread = start ? start : ""};
     *report = (struct rank_report){0};
     transfer_rank(&message, report);
-    return !message.broken && !message.unread[strspn(message.unread, "\r\n")] &&
-           report->rank < report->ranks;
+    return !message.broken && report->rank < report->ranks;
 }
 
 // The FNV-1a hash. Its low bits mix poorly, so the high half is folded into them.

@@ -1,9 +1,10 @@
 #include "base/temporary.h"
 
 #include "base/files.h"
-#include "base/process.h"
 
+#include <ftw.h>
 #include <limits.h>
+#include <signal.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
 #include <sys/statvfs.h>
@@ -42,6 +43,12 @@ static const char *scratch_prefix(void) {
     return format_string("lab-scratch.%s.", host);
 }
 
+static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *place) {
+    (void)status, (void)kind, (void)place;
+    remove(path);
+    return 0;
+}
+
 // A function that runs at exit takes no parameter, and the arena of that moment may be gone.
 static char scratch_parent[PATH_MAX];
 
@@ -56,7 +63,7 @@ static void remove_scratch_folders(void) {
         struct stat status;
         if (owner > 0 && lstat(path, &status) == 0 && status.st_uid == geteuid() &&
             (owner == getpid() || (kill(owner, 0) != 0 && errno == ESRCH)))
-            run_attached((const char *[]){"rm", "-rf", path, NULL});
+            nftw(path, remove_entry, 16, FTW_DEPTH | FTW_PHYS);
     }
 }
 

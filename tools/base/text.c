@@ -1,4 +1,11 @@
-#include "base/base.h"
+#include "base/text.h"
+
+#include "base/memory.h"
+
+#include <ctype.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
 
 // Lengthens the text, and returns where the new characters go.
 static char *extend(struct text *text, size_t length) {
@@ -45,6 +52,17 @@ char *format_string(const char *format, ...) {
     text_vprintf(&text, format, values);
     va_end(values);
     return text_take(&text);
+}
+
+bool set_error(const char **error, const char *format, ...) {
+    struct text message = {0};
+    va_list values;
+    va_start(values, format);
+    text_vprintf(&message, format, values);
+    va_end(values);
+    if (error)
+        *error = text_take(&message);
+    return false;
 }
 
 char *copy_span(const char *chars, size_t length) {

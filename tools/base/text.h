@@ -18,6 +18,8 @@ VPRINTF_LIKE(2) void text_vprintf(struct text *text, const char *format, va_list
 char *text_take(struct text *text);
 
 PRINTF_LIKE(1) char *format_string(const char *format, ...);
+// Puts such a string in `*error`, unless `error` is NULL. Returns false.
+PRINTF_LIKE(2) bool set_error(const char **error, const char *format, ...);
 char *copy_span(const char *chars, size_t length);
 char *copy_string(const char *string);
 

@@ -1,6 +1,8 @@
 // The columns and keys of a file of marks, and the writing of its rows.
 #include "instructor/grade/marks_file.h"
 
+#include "cli/note/letters.h"
+
 #include "instructor/handin/dates.h"
 
 #include <inttypes.h>
