@@ -4,8 +4,8 @@
 #
 #   tests/shown.sh [--whole] PAGE...
 #
-# Whole, the course takes many minutes. So without --whole, a lab's binary is stopped a tenth of a
-# second after it has started with the arguments as shown. By then it has refused any that are wrong.
+# Whole, the course takes many minutes. So without --whole, a lab's binary is stopped once it has
+# started its first round. That is a process of its own, and comes after every check of the arguments.
 set -u
 
 whole=''
@@ -47,9 +47,14 @@ cat >"$work/stand-in" <<'END'
 #!/usr/bin/env bash
 # stand-in
 case " $* " in *" --describe "* | *" --help "*) exec "$0.real" "$@" ;; esac
-timeout 0.1 "$0.real" "$@"
-status=$?
-[ $status = 124 ] || exit $status
+"$0.real" "$@" <&0 &
+lab=$!
+until grep -qs "^PPid:.$lab\$" /proc/[0-9]*/status; do
+    kill -0 $lab 2>/dev/null || { wait $lab; exit; }
+    [ $SECONDS -lt 120 ] || { kill $lab; echo "$0 neither started a round nor ended" >&2; exit 124; }
+    sleep 0.01
+done
+kill $lab 2>/dev/null
 : >"$SHOWN_WORK/stopped"
 END
 chmod +x "$work/stand-in"

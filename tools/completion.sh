@@ -1,10 +1,10 @@
 # shellcheck shell=bash
 # Completion for tools/lab, in bash and zsh: `source tools/completion.sh`.
-# Commands and flags are read from --help, and labs from their folders, so no list is kept here.
+# Commands and flags are read from --help, which their table prints, and labs from their folders.
 
 # _lab_choices PROGRAM WORD...: what may follow the words, one on a line. Nothing means a file.
 _lab_choices() {
-    local lab=$1 command=${2-} word last='' number='' help
+    local lab=$1 command=${2-} word last='' number='' help wanted
     shift
     if [ $# = 0 ]; then
         "$lab" --help | awk '/^  [a-z]/ { print $1 } END { print "--help\n--version" }'
@@ -16,19 +16,21 @@ _lab_choices() {
     done
     help=$("$lab" "$command" --help) || return
     case $last in
-    --launcher) printf '%s\n' local mpiexec srun ;;
     --cpu) "$lab" predict --cpu list | tr -s ' ,' '\n' | grep -v ':$' ;;
     --variant)
         [ ${#number} != 1 ] || number=0$number
         "${lab%tools/lab}./bin/$number" --describe | sed -n 's/^variants: //p' | tr ' ' '\n'
         ;;
     *)
-        case $help in
-        *" $last NN"* | *" $last [NN]"*) _lab_numbers "$lab" ;;
-        *" $last "[[:upper:][:digit:]]*) [ "${last#-}" = "$last" ] || return 0 ;;
+        # What the help shows after the last word, such as NN, FILE or local|srun.
+        wanted=$(printf '%s\n' "$help" | sed -n -e "1s/^usage: tools\/lab $command \([^ ]*\).*/$command \1/p" \
+            -e 's/^  \(-[^ ]* [^ ][^ ]*\).*/\1/p' | LAST=$last awk '$1 == ENVIRON["LAST"] { print $2 }')
+        case $wanted in
+        NN | NN\|* | \[NN\]) _lab_numbers "$lab" ;;
+        [[:lower:]]*\|*) printf '%s\n' "$wanted" | tr '|' '\n' ;;
         esac
-        [ "$last" != --labs ] || return 0
-        printf '%s\n--help\n' "$help" | grep -v '^example' | grep -oE '(^|[ [])--?[a-z][a-z-]*' | tr -d ' [' | sort -u
+        case $last:$wanted in -*:?*) return 0 ;; esac
+        printf '%s\n  --help\n' "$help" | awk '/^  --?[a-z]/ { print $1 }' | sort -u
         ;;
     esac
 }

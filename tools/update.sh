@@ -11,7 +11,6 @@ set -eu -o pipefail
 export LC_ALL=C
 # Keeps macOS's tar from adding ._ files.
 export COPYFILE_DISABLE=1
-tools=$(CDPATH='' cd -- "$(dirname -- "${BASH_SOURCE[0]}")" && pwd)
 
 # stop STATUS MESSAGE...
 stop() {
@@ -46,21 +45,8 @@ manifest() { echo "$1, handout $(cksum <"$2" | cut -d' ' -f1)" && cat "$2"; }
 # A path that no handout lists: one outside it, in git's own folder, or of a note.
 foreign='^/|(^|/)\.(\.|git)/|^notes/[0-9]'
 
-# The copy's .handout. Release 1.0.0 had none. Its pages lost the links to whichever labs were left
-# out, so they are known by their words alone.
-manifest_of_copy() {
-    local sum path
-    [ ! -e "$copy/.handout" ] || { tr -d '\r' <"$copy/.handout" && return; }
-    echo "cpu-labs 1.0.0"
-    while read -r sum path; do
-        if [[ $path == *.md ]] && [ -f "$copy/$path" ] && [ "$(sed 's/\]([^)]*)//g; s/\[//g' "$copy/$path" | sum_of)" = "$sum" ]; then
-            sum=$(sum_of <"$copy/$path")
-        fi
-        echo "$sum $path"
-    done <"$tools/handout-1.0.0.sums"
-}
-
-is_handout() { [ -f "$1/.handout" ] || [ -f "$1/.github/check.sh" ]; }
+manifest_of_copy() { tr -d '\r' <"$copy/.handout"; }
+is_handout() { [ -f "$1/.handout" ]; }
 
 # Sets $source to a folder.
 fetch() {
@@ -261,7 +247,8 @@ report() {
 }
 
 update() {
-    is_handout "$2" || stop 1 "$2 is not a handout; update a checkout of the whole course with git"
+    is_handout "$2" || stop 1 "$2 is not a handout, as it has no .handout file. Update a checkout of the whole" \
+        "course with git. Otherwise get a new handout, and copy your notes and exercises into it"
     copy=$(CDPATH='' cd -- "$2" && pwd)
     backups=$copy/.before-update
     work=$(mktemp -d)

@@ -1,5 +1,6 @@
 #!/usr/bin/env bats
 # The README, the lessons and the help say what is true of the programs.
+# shellcheck disable=SC2016 # Scripts and Markdown have their own quoting.
 
 load ../helpers
 
@@ -31,6 +32,15 @@ tools/lab list
 END
     run -1 shown page.md
     has "$output" "4 commands ran, and 3 failed" "no variant 'chain9'" "not run: page.md: tools/lab list"
+}
+
+@test "a command that is slow to refuse its arguments fails that test too" {
+    enter_copy
+    printf '#!/usr/bin/env bash\nwhile [ $SECONDS -lt 2 ]; do :; done\nexit 2\n' >bin/99
+    chmod +x bin/99
+    echo '`bin/99 --wrong`' >page.md
+    run -1 shown page.md
+    has "$output" "FAILED with 2"
 }
 
 @test "every link in the manual and the lessons leads to a file, and to a heading in it" {

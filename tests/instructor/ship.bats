@@ -52,12 +52,15 @@ fails() {
     has "$(cat README.md)" "| [03](labs/03-chains/README.md) | latency or throughput"
     has "$(cat docs/commands.md)" "](notes.md" Grading
     lacks "$(make help)" handout
+    [ ! -e tools/instructor ]
 }
 
 @test "a handout of chosen labs builds from clean, and its check fails the starter and passes the solution" {
     need valgrind
     make handout LABS='3, 06-07' TO="$out"
     cd "$out"
+    refuses 2 "\`grade\` is your instructor's command" tools/lab grade .
+    refuses 2 "\`rerun\` is your instructor's command" tools/lab rerun --help
     is "$(echo labs/* expected/[0-9]*)" \
         "labs/03-chains labs/06-rows-columns labs/07-struct-layout expected/03 expected/06 expected/07"
     is "$(broken_links README.md docs/*.md labs/*/*.md)" ""

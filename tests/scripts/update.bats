@@ -77,17 +77,12 @@ release() {
     cmp tools/base/version.h "$class/tools/base/version.h"
 }
 
-@test "a handout of release 1.0.0, which had no list of its files, is updated too" {
+@test "a copy that has no list of its files is refused, and loses nothing" {
     rm "$mine/.handout"
-    # That release's tools/base/version.h, and a file that it did not have.
-    sed -i.old 's/[0-9]*\.[0-9]*\.[0-9]*"$/1.0.0"/' "$mine/tools/base/version.h"
-    rm "$mine/tools/update.sh"
     echo '// solved' >>"$mine/$lab/exercise.c"
-    run -0 bash "$class/tools/update.sh" "$class" "$mine"
-    has "$output" "was cpu-labs 1.0.0."
-    cmp "$mine/tools/base/version.h" tools/base/version.h
-    [ -x "$mine/tools/update.sh" ]
-    is "$(tail -1 "$mine/$lab/exercise.c")" '// solved'
+    cp -R "$mine" before
+    refuses 1 "copy your notes and exercises into it" bash "$class/tools/update.sh" "$class" "$mine"
+    diff -r before "$mine"
 }
 
 @test "a source that is missing, older or no handout is refused, and nothing changes" {

@@ -90,7 +90,7 @@ counts_hardware() {
 }
 
 # choose_events PERF EVENTS COMMAND. A core has 4 to 8 counters. A lab reads them itself, and could
-# only take turns with perf for those that perf held.
+# only share with perf those that perf held, by multiplexing.
 choose_events() {
     if [ -n "$2" ]; then
         sift_events "$1" "$2"

@@ -31,7 +31,7 @@ choose_labs() {
 # is given links to it or includes it.
 choose_files() {
     local folder private='^tools/(instructor|gradescope)/|^docs/(adding-a-lab|architecture|grading|instructors)\.md$'
-    local names='^tools/(lab|(completion|pin|setup|update)\.sh|handout-1\.0\.0\.sums|harness/README\.md)$'
+    local names='^tools/(lab|(completion|pin|setup|update)\.sh|harness/README\.md)$'
     local sources='^tools/[a-z]+/[a-z0-9_/-]+\.(c|h|sh|mk|tbd|css|html|js)$'
     found docs tools "${folders[@]}" | grep -Ev "$private" | sort >"$work/found"
     recorded | sort -u >"$work/recorded"
