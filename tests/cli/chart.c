@@ -38,12 +38,9 @@ static void draw_at_random(void) {
     FILE *const file = fmemopen(screen, sizeof screen, "w");
     chart_print(&chart, file);
     fclose(file);
-    struct strings lines = split_lines(screen);
+    const struct strings lines = split_lines(screen);
     for (size_t i = 0; i < lines.count; i++)
         CHECK(strlen(lines.items[i]) <= 80);
-    strings_free(&lines);
-    free(svg);
-    chart_free(&chart);
 }
 
 // Wherever `yours` stands among up to 11 series, it has its own colour, and no two share one.
@@ -58,7 +55,6 @@ static void check_pens(size_t count, size_t place) {
     for (size_t i = 0; i < count; i++)
         for (size_t j = 0; j < i; j++)
             CHECK(!same(pen_for(&chart, &series[i]).colour, pen_for(&chart, &series[j]).colour));
-    chart_free(&chart);
 }
 
 int main(void) {

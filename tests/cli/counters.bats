@@ -183,6 +183,18 @@ $log,miss-percent,2,,24.994,,,ok"
     is "$(row cache-misses)" 100000,100000,1,1,1,ok
 }
 
+@test "labelled reports and many files are read in that memory too" {
+    cli=$(make -s cli-path)
+    run -0 --separate-stderr bash -c "ulimit -v 16000; yes \"\$1\" | head -n 700000 | $cli counters --csv" \
+        - "$(report 10 1 | sed 's/^/[3] /')"
+    is "$(row cache-misses)" 100000,100000,1,1,1,incomplete
+    # A rank with a high number takes about 1 MiB for each file.
+    report 10 1 | sed 's/^/2000: /' >"$log"
+    run -0 --separate-stderr bash -c "ulimit -v 16000; yes \"\$1\" | head -n 100 | tr '\n' '\0' | xargs -0 $cli counters --csv" \
+        - "$log"
+    is "$(row cache-misses | uniq -c | xargs)" "100 1,1,1,1,1,incomplete"
+}
+
 # counted COMMAND SECONDS LINE...: one report.
 counted() {
     printf "\n Performance counter stats for '%s':\n\n" "$1"
@@ -213,7 +225,7 @@ counted() {
     is "$(row cycles)" 1,800,800,800,800,scaled
 }
 
-@test "one code on two kinds of PMU is two events, and on numbered twins it is one" {
+@test "one code on two kinds of PMU is two events, and on numbered instances it is one" {
     counted 'system wide' 1 50 amd_l3/event=0x4/ 7 uncore_imc_0/event=0x4/ 2 uncore_imc_1/event=0x4/ 3 msr/tsc/ >"$log"
     read_log
     is "$(cut -d, -f2,4 <<<"$output" | xargs)" "event,sum amd_l3/event=0x4/,50 uncore_imc/event=0x4/,9 tsc,3"

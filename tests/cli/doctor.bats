@@ -29,7 +29,7 @@ load ../helpers
 }
 
 @test "doctor refuses arguments" {
-    refuses 2 "only --help" tools/lab doctor 03
+    refuses 2 "unexpected '03'; usage: tools/lab doctor" tools/lab doctor 03
 }
 
 # student CPUS: a user without root, who may use those of 16 CPUs.
@@ -60,7 +60,7 @@ student() {
     run -0 tools/lab doctor
     has "$output" "only CPUs 2-3,12 of 0-15, so \`taskset -c 0\` may fail fix: let tools/pin.sh choose" \
         "8 of the 16 CPUs are performance cores" "pin.sh chooses one of them" \
-        "lack data caches sysfs does not describe them" "--cache 48K,12,64"
+        "lack data caches sysfs does not describe them" "bin/NN --cache 48K,12,64"
     student 12
     SLURM_JOB_ID=1 run -0 tools/lab doctor
     has "$output" "lack one CPU" "fix: srun -c 4" "labs run on an efficiency core"

@@ -28,10 +28,7 @@ static char *count_piece(size_t value, const struct locale *locale) {
         text_printf(&text, "%c%s", digits[i], parted ? locale->group : "");
         width += 1 + (parted && *locale->group);
     }
-    char *const piece = format_string("%*s%s ", 18 - width, "", text.chars);
-    free(text.chars);
-    free(digits);
-    return piece;
+    return format_string("%*s%s ", 18 - width, "", text.chars);
 }
 
 // Each string is one write of perf's.
@@ -87,16 +84,18 @@ static struct job run_job(enum label label, bool tearing, size_t calm) {
         last = rank;
         left--;
     }
-    for (size_t rank = 0; rank < job.ranks; rank++)
-        strings_free(&writes[rank]);
     job.log = text_take(&log);
     return job;
 }
 
+// A log has either counts or an error.
 static struct perf_log read_log(char *text, size_t length) {
     FILE *const file = fmemopen(text, length, "r");
     CHECK(file != NULL);
-    const struct perf_log log = perf_log_read(file, 0);
+    struct perf_log log;
+    const char *error = NULL;
+    const bool ok = perf_log_read(file, 0, &log, &error);
+    CHECK(ok == !error && ok == (log.tallies.count > 0));
     fclose(file);
     return log;
 }
@@ -114,18 +113,17 @@ static bool is_sum_of_some(const struct job *job, size_t event, const struct tal
 
 // No count is ever wrong, and none is left out in silence. Returns whether all were read.
 static bool check_job(const struct job *job, size_t length) {
-    struct perf_log log = read_log(job->log, length);
-    bool whole = log.tallies.count == EVENTS, sound = log.tallies.count <= EVENTS;
+    const struct perf_log log = read_log(job->log, length);
+    bool whole = log.tallies.count == EVENTS, ok = log.tallies.count <= EVENTS;
     for (size_t i = 0; i < EVENTS; i++) {
         const struct tally *const tally = tally_named(&log.tallies, events[i]);
         whole &= tally && tally->ranks == job->ranks && tally->status == COUNT_OK;
-        sound &= !tally || is_sum_of_some(job, i, tally);
+        ok &= !tally || is_sum_of_some(job, i, tally);
     }
-    sound &= whole || job->log[length] || log.error || log.warnings.count > 0;
-    if (!sound)
+    ok &= whole || job->log[length] || log.tallies.count == 0 || log.warnings.count > 0;
+    if (!ok)
         fprintf(stderr, "%.*s\n", (int)length, job->log);
-    CHECK(sound);
-    perf_log_free(&log);
+    CHECK(ok);
     return whole;
 }
 
@@ -133,33 +131,30 @@ static void check_damaged(const char *name) {
     char *const text = fixture(name);
     for (int i = 0; i < 100; i++) {
         char *const damaged = mutate(text);
-        struct perf_log log = read_log(damaged, strlen(damaged) + 1);
-        CHECK(!log.error != !log.tallies.count);
+        const struct perf_log log = read_log(damaged, strlen(damaged) + 1);
         for (size_t j = 0; j < log.tallies.count; j++) {
             const struct tally *const tally = &log.tallies.items[j];
             CHECK(tally->ranks <= log.reports && isfinite(tally->sum));
             CHECK(tally->ranks == 0 || (tally->min <= tally->max && tally->max <= tally->sum));
         }
-        perf_log_free(&log);
-        free(damaged);
     }
-    free(text);
 }
 
 int main(void) {
-    size_t mended = 0;
+    size_t recovered = 0;
     for (int i = 0; i < 600; i++) {
+        struct arena arena = {0};
+        arena_enter(&arena);
         const enum label label = (enum label)below(LABEL_COUNT);
         const struct job readable = run_job(label, label != LABEL_NONE, 1 + below(8));
         CHECK(check_job(&readable, strlen(readable.log)));
         check_job(&readable, 1 + below(strlen(readable.log)));
-        free(readable.log);
 
         const struct job torn = run_job(LABEL_NONE, true, 1 + below(60));
-        mended += torn.ranks > 1 && check_job(&torn, strlen(torn.log));
-        free(torn.log);
+        recovered += torn.ranks > 1 && check_job(&torn, strlen(torn.log));
+        arena_release(&arena);
     }
-    CHECK(mended > 60);
+    CHECK(recovered > 60);
     check_damaged("perf-stat/hybrid.txt");
     check_damaged("perf-stat/locales.txt");
     check_damaged("perf-stat/records.txt");

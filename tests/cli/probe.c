@@ -2,7 +2,6 @@
 #include "../unit/check.h"
 #include "cli/probe/deduce.h"
 #include "cli/probe/experiments.h"
-#include "cli/probe/samples.h"
 
 static double value(const struct facts *facts, enum fact fact) {
     const struct interval figure = facts->of[fact];
@@ -21,10 +20,7 @@ static struct facts recorded_facts(const char *name) {
         APPEND(struct curve_point, curve,
                (struct curve_point){cells[0], {cells[1], cells[2], cells[3]}, false});
     }
-    const struct facts facts = deduce_facts(&curves);
-    curves_free(&curves);
-    free(text);
-    return facts;
+    return deduce_facts(&curves);
 }
 
 // The values are Intel's for Ice Lake, and AMD's for Zen 3 and 5.
@@ -51,7 +47,7 @@ static void test_recorded_cores(void) {
 
 struct core {
     double width, multipliers, window; // No window is a core that runs in order.
-    double nops_in_one;                // 2 for a core that joins nops in pairs.
+    double nops_in_one;                // 2 for a core that fuses nops in pairs.
     double line, l1, ways, l1_latency, l2, l2_latency, tlb;
     double middle, middle_latency; // A level between L1 and L2, if there is one.
     bool predicts_addresses;
@@ -102,33 +98,32 @@ static double cycles_on(const struct core *core, enum experiment experiment, dou
                : x > part * fmax(core->l1, core->middle) ? core->l2_latency
                                                          : ring_cycles(core, x, part * core->l1);
     default:
-        return experiment >= EXPERIMENT_MOVED_32
+        return experiment >= EXPERIMENT_OFFSET_32
                    ? ring_cycles(core, x,
-                                 (double)nodes_moved(experiment) < core->line ? in_4k : 2 * in_4k)
+                                 (double)offset_of(experiment) < core->line ? in_4k : 2 * in_4k)
                    : ring_cycles(core, x,
-                                 fmax(core->l1 / (double)nodes_apart(experiment), core->ways));
+                                 fmax(core->l1 / (double)stride_of(experiment), core->ways));
     }
 }
 
 static const double idle_gauge = 2.7, busy_gauge = 4.1;
 
 // So many of 24 samples are quiet, and one is hit by an interrupt. Misses vary by 15%.
-static struct curves sample(const struct core *core, size_t quiet, double idle) {
-    struct all_series all = {0};
+static struct facts facts_with(const struct core *core, size_t quiet) {
+    struct sample_sets all = {0};
     for (enum experiment experiment = 0; experiment < EXPERIMENT_COUNT; experiment++)
         for (size_t x = 0; (x = next_size(experiment, x));) {
-            struct size_samples series = {.experiment = experiment, .x = x};
+            struct sample_set set = {.experiment = experiment, .x = x};
             for (size_t i = 0; i < 24; i++) {
                 const double cycles = cycles_on(core, experiment, (double)x, i >= quiet),
                              noise = ((double)below(201) / 100 - 1) * (cycles > 200 ? 0.15 : 0.01);
-                numbers_add(&series.cycles, cycles * (i == 1 ? 5 : 1 + noise));
-                numbers_add(&series.gauge_cycles, i < quiet ? idle_gauge : busy_gauge);
+                numbers_add(&set.cycles, cycles * (i == 1 ? 5 : 1 + noise));
+                numbers_add(&set.gauge_cycles, i < quiet ? idle_gauge : busy_gauge);
             }
-            APPEND(struct size_samples, &all, series);
+            APPEND(struct sample_set, &all, set);
         }
-    const struct curves curves = curves_of(&all, idle);
-    all_series_free(&all);
-    return curves;
+    const struct curves curves = curves_of(&all, idle_gauge);
+    return deduce_facts(&curves);
 }
 
 static void check_what_sharing_leaves(const struct core *core, const struct facts *facts) {
@@ -139,8 +134,7 @@ static void check_what_sharing_leaves(const struct core *core, const struct fact
 }
 
 static void test_mostly_shared(const struct core *core) {
-    struct curves curves = sample(core, 5, idle_gauge);
-    const struct facts facts = deduce_facts(&curves);
+    const struct facts facts = facts_with(core, 5);
     check_what_sharing_leaves(core, &facts);
     CHECK(near(value(&facts, FACT_WIDTH), core->width, 0.02));
     CHECK(near(value(&facts, FACT_MULTIPLIES_PER_CYCLE), core->multipliers, 0.02));
@@ -150,14 +144,6 @@ static void test_mostly_shared(const struct core *core) {
     CHECK(value(&facts, FACT_L2_BYTES) == core->l2 && value(&facts, FACT_TLB_ENTRIES) == core->tlb);
     CHECK(near(value(&facts, FACT_L2_LATENCY), core->l2_latency, 0.02));
     CHECK(!facts_any_shared(&facts));
-    curves_free(&curves);
-}
-
-static struct facts facts_with(const struct core *core, size_t quiet) {
-    struct curves curves = sample(core, quiet, idle_gauge);
-    const struct facts facts = deduce_facts(&curves);
-    curves_free(&curves);
-    return facts;
 }
 
 // The probe still answers, marks each answer, and gives it an interval that holds the truth.
@@ -177,11 +163,11 @@ static void test_always_shared(const struct core *core) {
 
 static void test_better_readings(void) {
     const struct facts quiet = facts_with(&cores[2], 24), shared = facts_with(&cores[2], 0);
-    struct facts told = facts_none(), slower = quiet;
-    told.of[FACT_L2_BYTES] = (struct interval){5e5, 5e5, 5e5};
-    told.source[FACT_L2_BYTES] = SOURCE_SYSTEM;
+    struct facts reported = facts_none(), slower = quiet;
+    reported.of[FACT_L2_BYTES] = (struct interval){5e5, 5e5, 5e5};
+    reported.source[FACT_L2_BYTES] = SOURCE_SYSTEM;
     slower.of[FACT_WIDTH] = (struct interval){3.4, 3.3, 3.5};
-    const struct facts *const worse[] = {&shared, &told, &slower};
+    const struct facts *const worse[] = {&shared, &reported, &slower};
     for (size_t i = 0; i < COUNT_OF(worse); i++) {
         const struct facts kept[] = {better_facts(&quiet, worse[i]),
                                      better_facts(worse[i], &quiet)};
@@ -189,15 +175,13 @@ static void test_better_readings(void) {
             CHECK(kept[0].of[fact].value == quiet.of[fact].value &&
                   kept[1].of[fact].value == quiet.of[fact].value);
     }
-    const struct facts mixed = better_facts(&told, &shared);
+    const struct facts mixed = better_facts(&reported, &shared);
     CHECK(mixed.of[FACT_L2_BYTES].value == 5e5 && mixed.source[FACT_L2_BYTES] == SOURCE_SYSTEM);
     CHECK(mixed.source[FACT_WIDTH] == SOURCE_SHARED);
 }
 
 static void test_file(void) {
-    struct curves curves = sample(&cores[4], 24, idle_gauge);
-    const struct facts facts = deduce_facts(&curves);
-    curves_free(&curves);
+    const struct facts facts = facts_with(&cores[4], 24);
     char *const csv = facts_csv(&facts);
     struct facts read;
     CHECK(facts_read_csv(csv, &read, NULL) && !strstr(csv, "page_bytes"));
@@ -205,15 +189,11 @@ static void test_file(void) {
         CHECK(fact == FACT_PAGE_BYTES || (near(read.of[fact].value, facts.of[fact].value, 0.005) &&
                                           read.source[fact] == facts.source[fact]));
     for (int i = 0; i < 2000; i++) {
-        char *const damaged = mutate(csv);
-        const char *fault = NULL;
-        facts_read_csv(damaged, &read, &fault);
+        const char *error;
+        facts_read_csv(mutate(csv), &read, &error);
         for (enum fact fact = 0; fact < FACT_COUNT; fact++)
             CHECK(!(read.of[fact].value <= 0) && read.source[fact] < SOURCE_COUNT);
-        free(fault);
-        free(damaged);
     }
-    free(csv);
 }
 
 int main(void) {

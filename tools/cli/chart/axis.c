@@ -45,8 +45,9 @@ struct axis x_axis(const struct chart *chart) {
             most = fmax(most, series->items[series->count - 1].x);
         }
     }
+    // x counts things, such as ranks, so ticks are at least 1 apart. A linear axis starts at 0,
+    // unless the points would then crowd into its right half, as 60 to 100 would.
     if (least <= 0 || most < 32 * least)
-        // There is no half of a rank, and a narrow range is shown without the way to it from 0.
         return linear_axis(least > most / 2 && least < most ? least : 0, most, 1);
     struct axis axis = {.low = least / 1.2, .high = most * 1.2, .log = true};
     const int first = (int)ceil(log2(least)), last = (int)floor(log2(most));
@@ -91,6 +92,6 @@ struct axis y_axis(const struct panel *panel) {
             most = fmax(most, point->y.high);
         }
     }
-    most /= 1.02; // A value a hair above a tick is not worth another tick.
+    most /= 1.02; // A value of 101 does not stretch the axis from 100 to 200.
     return most > 8 * least ? log_axis(least, most, has_zeros) : linear_axis(0, most, 0);
 }

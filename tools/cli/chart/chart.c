@@ -1,3 +1,4 @@
+// Builds a chart. svg.c and terminal.c draw it.
 #include "cli/chart/chart.h"
 
 static struct panel *find_panel(struct chart *chart, const char *label) {
@@ -40,16 +41,6 @@ void chart_mark(struct chart *chart, double x, const char *label) {
     struct chart_mark mark = {.x = x};
     snprintf(mark.label, sizeof mark.label, "%s", label);
     APPEND(struct chart_mark, &chart->marks, mark);
-}
-
-void chart_free(struct chart *chart) {
-    for (size_t i = 0; i < chart->count; i++) {
-        for (size_t j = 0; j < chart->items[i].count; j++)
-            free(chart->items[i].items[j].items);
-        free(chart->items[i].items);
-    }
-    free(chart->items);
-    free(chart->marks.items);
 }
 
 struct strings chart_names(const struct chart *chart) {

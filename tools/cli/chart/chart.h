@@ -1,11 +1,10 @@
 // A chart is a stack of panels over one shared x axis. A panel has its own y axis and some series,
-// and a series is a named row of points. Name the panel and the series with each point, and they
-// come into being:
+// and a series is a named row of points. Each point names its panel and its series, and these are
+// made when they are first named:
 //
 //     struct chart chart = {.title = "Chains", .x_label = "n"};
 //     chart_add(&chart, "cycles/element", "chain1", 1024, (struct interval){4.0, 3.9, 4.1});
 //     chart_print(&chart, stdout);     // or chart_svg(&chart)
-//     chart_free(&chart);
 //
 // The chart chooses its own ranges, ticks and scales (axis.h), and how each series looks (pen.h).
 #ifndef CHART_H
@@ -43,7 +42,6 @@ struct chart_mark {
     char label[32];
 };
 
-// The strings are the caller's.
 struct chart {
     const char *title, *x_label;
     const char *caption; // Optional.
@@ -61,13 +59,13 @@ void chart_add(struct chart *chart, const char *panel, const char *series, doubl
 // A series is a line until this says otherwise.
 void chart_set_kind(struct chart *chart, const char *series, enum series_kind kind);
 void chart_mark(struct chart *chart, double x, const char *label);
-void chart_free(struct chart *chart);
 
-// The names of all series, each once, in the order of their first points. The caller frees them.
+// The names of all series, each once, in the order of their first points.
 struct strings chart_names(const struct chart *chart);
 
-// A self-contained picture, for the caller to free.
+// A self-contained picture.
 char *chart_svg(const struct chart *chart);
+// The same chart in characters, within 80 columns.
 void chart_print(const struct chart *chart, FILE *file);
 
 #endif

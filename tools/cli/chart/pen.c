@@ -1,6 +1,6 @@
 // Series differ in marker and dash as well as in colour, so they can be told apart in print and by
-// the colour-blind. Seven of the colours are Okabe and Ito's, without the yellow that white
-// swallows.
+// the colour-blind. Seven of the colours are Okabe and Ito's, without their yellow, which is hard
+// to see on white.
 #include "cli/chart/pen.h"
 
 #include "base/encoding.h"
@@ -18,19 +18,18 @@ static const char *const dashes[] = {"", "stroke-dasharray=\"7 3\"", "stroke-das
 
 // How many lines, other than `yours`, come before the one of this name.
 static size_t lines_before(const struct chart *chart, const char *name) {
-    struct strings seen = {0};
-    for (const struct panel *panel = chart->items; panel < chart->items + chart->count; panel++)
-        for (const struct series *one = panel->items; one < panel->items + panel->count; one++)
-            if (one->kind == SERIES_LINE && !same(one->name, "yours"))
-                strings_add(&seen, one->name);
-    struct strings distinct = {0};
-    for (size_t i = 0; i < seen.count && !same(seen.items[i], name); i++)
-        if (!strings_has(&distinct, seen.items[i]))
-            strings_add(&distinct, seen.items[i]);
-    const size_t count = distinct.count;
-    strings_free(&distinct);
-    strings_free(&seen);
-    return count;
+    struct strings before = {0};
+    for (const struct panel *panel = chart->items; panel < chart->items + chart->count; panel++) {
+        for (const struct series *one = panel->items; one < panel->items + panel->count; one++) {
+            if (one->kind != SERIES_LINE || same(one->name, "yours"))
+                continue;
+            if (same(one->name, name))
+                return before.count;
+            if (!strings_has(&before, one->name))
+                strings_add(&before, one->name);
+        }
+    }
+    return before.count;
 }
 
 struct pen pen_for(const struct chart *chart, const struct series *series) {

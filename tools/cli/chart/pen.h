@@ -21,7 +21,7 @@ void draw_marker(struct text *svg, double x, double y, struct pen pen);
 
 void draw_line(struct text *svg, double x1, double y1, double x2, double y2,
                const char *attributes);
-// `words` may hold anything: they stay text.
+// `words` are escaped, so they may hold anything.
 void draw_text(struct text *svg, double x, double y, const char *attributes, const char *words);
 
 #endif

@@ -17,7 +17,7 @@ static size_t row_at(const struct axis *y, double value) {
     return (size_t)round((1 - axis_place(y, value)) * (ROWS - 1));
 }
 
-// `yours` is y in every chart. The others take the letters before it in turn.
+// `yours` is y in every chart. The others are a, b, c and so on up to x, and then a again.
 static char letter(const struct strings *legend, const char *name) {
     size_t before = 0;
     for (size_t i = 0; i < legend->count && !same(legend->items[i], name); i++)
@@ -27,8 +27,8 @@ static char letter(const struct strings *legend, const char *name) {
 
 static void draw_lines(struct grid *grid, const struct series *series) {
     for (size_t i = 0; i < series->count; i++) {
-        const struct chart_point *const point = &series->items[i], *const before =
-                                                                       i ? point - 1 : point;
+        const struct chart_point *const point = &series->items[i];
+        const struct chart_point *const before = i ? point - 1 : point;
         const size_t from = column_at(&grid->x, before->x), to = column_at(&grid->x, point->x);
         const double start = 1 - axis_place(&grid->y, before->y.value),
                      end = 1 - axis_place(&grid->y, point->y.value);
@@ -115,7 +115,7 @@ static void print_panel(const struct chart *chart, const struct panel *panel,
 }
 
 void chart_print(const struct chart *chart, FILE *file) {
-    struct strings legend = chart_names(chart);
+    const struct strings legend = chart_names(chart);
     print_wrapped(file, "", chart->title);
     for (size_t i = 0; i < chart->count; i++)
         print_panel(chart, &chart->items[i], &legend, file);
@@ -129,5 +129,4 @@ void chart_print(const struct chart *chart, FILE *file) {
     print_wrapped(file, "", text_take(&key));
     if (chart->caption)
         print_wrapped(file, "", chart->caption);
-    strings_free(&legend);
 }

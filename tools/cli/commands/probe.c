@@ -5,14 +5,6 @@
 #include "base/table.h"
 #include "cli/commands/commands.h"
 
-static const char usage[] =
-    "usage: tools/lab probe [--csv] [--again]\n\n"
-    "Measures this core from the clock alone, within 10 s: its units, window, caches\n"
-    "and TLB. The facts are kept until the machine changes. See docs/probe.md.\n\n"
-    "  --csv    print fact,value,low,high,source\n"
-    "  --again  measure even if facts are kept\n\n"
-    "example: tools/lab probe\n";
-
 static const char *const meanings[FACT_COUNT] = {
     [FACT_WIDTH] = "instructions a cycle",
     [FACT_ADDS_PER_CYCLE] = "64-bit integers",
@@ -57,13 +49,10 @@ static void print_table(const struct facts *facts) {
     }
     table_print(&table, stdout);
     putchar('\n');
-    for (enum source source = 0; source < SOURCE_COUNT; source++) {
-        char *const lead = format_string("%-12s", source_name(source));
+    for (enum source source = 0; source < SOURCE_COUNT; source++)
         if (from[source].count > 0)
-            print_wrapped(stdout, lead, strings_join(&from[source], ", "));
-        strings_free(&from[source]);
-        free(lead);
-    }
+            print_wrapped(stdout, format_string("%-12s", source_name(source)),
+                          strings_join(&from[source], ", "));
 }
 
 static void print_remarks(const struct probe *probe) {
@@ -83,41 +72,34 @@ static void print_remarks(const struct probe *probe) {
     for (enum fact fact = 0; fact < FACT_COUNT; fact++)
         if (isnan(probe->facts.of[fact].value))
             strings_add(&missing, fact_name(fact));
-    char *const names = strings_join(&missing, ", ");
     if (facts_any_shared(&probe->facts) && !facts_stand_in())
         print_paragraph(stderr, "disturbed: ",
                         "the core was shared throughout the timing of the facts that are listed "
                         "as `shared`, so go by their intervals. Close other programs, or wait for "
                         "a quieter moment, and run `tools/lab probe` again.");
     if (missing.count > 0)
-        print_paragraph(stderr, "note: ", "not found, and so left out: %s.", names);
-    free(names);
-    strings_free(&missing);
+        print_paragraph(stderr, "note: ", "not found, and so left out: %s.",
+                        strings_join(&missing, ", "));
 }
 
 enum status run_probe(char *const *arguments) {
-    struct flags flags = {arguments};
-    bool csv = false;
-    enum probe_age age = PROBE_ANY_AGE;
-    while (*flags.next) {
-        if (take_help(&flags))
-            return fputs(usage, stdout), STATUS_OK;
-        if (take_flag(&flags, "--csv"))
-            csv = true;
-        else if (take_flag(&flags, "--again"))
-            age = PROBE_ANEW;
-        else
-            fail(STATUS_USAGE, "probe does not take '%s'; its flags are --csv and --again",
-                 *flags.next);
-    }
-    const struct probe probe = probe_core(age);
-    if (csv) {
-        char *const text = facts_csv(&probe.facts);
-        fputs(text, stdout);
-        free(text);
-    } else {
+    bool csv = false, again = false;
+    const struct flag flags[] = {
+        {"--csv", NULL, "print fact,value,low,high,source", .given = &csv},
+        {"--again", NULL, "measure even if facts are kept", .given = &again},
+        {0}};
+    const struct syntax syntax = {
+        .command = "tools/lab probe",
+        .about =
+            "Measures this core from the clock alone, within 10 s: its units, window, caches and "
+            "TLB. The facts are kept until the machine changes. See docs/probe.md.",
+        .flags = flags};
+    parse_arguments(arguments, &syntax);
+    const struct probe probe = probe_core(again);
+    if (csv)
+        fputs(facts_csv(&probe.facts), stdout);
+    else
         print_table(&probe.facts);
-    }
     print_remarks(&probe);
     return STATUS_OK;
 }

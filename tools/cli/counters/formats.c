@@ -1,10 +1,8 @@
 #include "cli/counters/formats.h"
 
-#include "cli/counters/scan.h"
-
 static const char cgroups[] = "-G (--cgroup)", intervals[] = "-I (--interval-print)";
 
-static struct parsed_line just(enum line_kind kind) {
+static struct parsed_line of_kind(enum line_kind kind) {
     return (struct parsed_line){.kind = kind};
 }
 
@@ -24,13 +22,14 @@ static const char *scan_unit(const char *at, struct reading *reading) {
     return at + length;
 }
 
-// A second count on the line, or a second name, means that two ranks wrote it.
-static bool is_remark(const char *rest, struct reading *reading) {
+// Whether `rest` is what perf prints after an event's name, and takes the share from it. A second
+// count or a second name in it means that two ranks wrote the line.
+static bool scan_comment(const char *rest, struct reading *reading) {
     if (*rest && !strchr("#([", *rest))
         return false;
     for (const char *at = rest; (at = strpbrk(at, "([")); at++)
         scan_share(at, &reading->share);
-    for (const char *at = rest; (at = find(at, "  "));) {
+    for (const char *at = rest; (at = find_text(at, "  "));) {
         const char *const word = skip_spaces(at), *end;
         struct amount amount;
         struct event_name event;
@@ -49,48 +48,52 @@ static struct parsed_line parse_text(const char *line, size_t reports_open) {
     struct reading *const reading = &parsed.reading;
     const char *const end = scan_grouped(skip_spaces(line), &reading->amount);
     if (!end || (*end != ' ' && *end != '\t'))
-        return just(LINE_OTHER);
+        return of_kind(LINE_OTHER);
     const char *const word = skip_spaces(end), *rest = scan_event(word, &reading->event);
     if (word == end + 1 && *end == ' ' && !(rest && is_usual_event(&reading->event))) {
         const char *const gap = scan_unit(word, reading);
         rest = isblank((unsigned char)*gap) ? scan_event(skip_spaces(gap), &reading->event) : NULL;
     }
     if (!rest || same(reading->unit, "seconds"))
-        return just(LINE_OTHER);
+        return of_kind(LINE_OTHER);
     const bool wide = end - line >= COUNT_WIDTH || *line == '\t';
     const bool aligned = wide && (word > end + 1 || *reading->unit || *end == '\t');
     const bool usual = is_usual_event(&reading->event);
-    const char *const remark = skip_spaces(rest);
-    if (is_remark(remark, reading)) {
-        // Outside a report, as when grep has picked the lines, there must be no doubt.
-        const bool spaced = word > end + 1 || *reading->unit || *remark == '#';
+    const char *const comment = skip_spaces(rest);
+    if (scan_comment(comment, reading)) {
+        // Outside a report, as when grep has picked the lines, a count needs both perf's spacing
+        // and a usual event's name.
+        const bool spaced = word > end + 1 || *reading->unit || *comment == '#';
         if (aligned && (reports_open || usual))
             parsed.kind = LINE_TEXT;
         else if (reports_open && (usual || (spaced && strpbrk(reading->event.name, "_.:"))))
-            parsed.kind = LINE_RETYPED;
+            parsed.kind = LINE_UNALIGNED;
         return parsed;
     }
+    // With -G, the cgroup's name is one more word after the event's.
     const bool one_more =
-        remark > rest && is_remark(skip_spaces(remark + strcspn(remark, " ")), reading);
-    return aligned && one_more && reports_open == 1 ? layout(cgroups) : just(LINE_OTHER);
+        comment > rest && scan_comment(skip_spaces(comment + strcspn(comment, " ")), reading);
+    return aligned && one_more && reports_open == 1 ? layout(cgroups) : of_kind(LINE_OTHER);
 }
 
-static const char *past(const char *at, const char *separator) {
+// What follows the separator at `at`; NULL if there is none, or `at` is NULL.
+static const char *skip(const char *at, const char *separator) {
     return at && starts_with(at, separator) ? at + strlen(separator) : NULL;
 }
 
-// [NOISE%,]NANOSECONDS,SHARE. A decimal comma is not quoted, even between commas.
+// The end of a CSV line: [NOISE%,]NANOSECONDS,SHARE. perf does not quote a decimal comma, as in
+// 66,61, even where commas divide the fields. So no CSV reader can split these lines.
 static bool scan_running(const char *at, const char *separator, double *share) {
     struct amount amount;
     const char *const noise = at ? scan_plain(at, &amount) : NULL;
     if (noise && *noise == '%')
-        at = past(noise + 1, separator);
+        at = skip(noise + 1, separator);
     if (!at || !isdigit((unsigned char)*at))
         return false;
-    at = past(at + count_digits(at), separator);
+    at = skip(at + count_digits(at), separator);
     // A spreadsheet saves 100.00 as 100.
     if (!at || !(at = scan_plain(at, &amount)) || amount.value > 100 ||
-        (amount.decimals != 2 && !(amount.value == 100 && past(at, separator))))
+        (amount.decimals != 2 && !(amount.value == 100 && skip(at, separator))))
         return false;
     *share = (double)amount.value / 100;
     return true;
@@ -106,22 +109,22 @@ static struct parsed_line parse_csv(const char *line) {
     while (at && at[length] && !isalnum((unsigned char)at[length]))
         length++;
     if (length == 0 || length >= sizeof separator)
-        return just(LINE_OTHER);
+        return of_kind(LINE_OTHER);
     // An empty unit shows as the separator twice.
     const bool twice = length % 2 == 0 && memcmp(at, at + length / 2, length / 2) == 0;
     memcpy(separator, at, twice ? length / 2 : length);
-    at = twice ? at + length : past(scan_unit(at + length, reading), separator);
+    at = twice ? at + length : skip(scan_unit(at + length, reading), separator);
     if (!at || !(at = scan_event(at, &reading->event)))
-        return just(LINE_OTHER);
-    at = past(at, separator);
+        return of_kind(LINE_OTHER);
+    at = skip(at, separator);
     if (scan_running(at, separator, &reading->share))
         return parsed;
     if (at && !isdigit((unsigned char)*at) && *separator != ' ' &&
-        scan_running(past(strstr(at, separator), separator), separator, &reading->share))
+        scan_running(skip(strstr(at, separator), separator), separator, &reading->share))
         return layout(cgroups);
-    const bool perfs =
+    const bool from_perf =
         is_usual_event(&reading->event) || is_start_of_usual_event(reading->event.name);
-    return just(perfs && *separator != ' ' ? LINE_DAMAGED : LINE_OTHER);
+    return of_kind(from_perf && *separator != ' ' ? LINE_DAMAGED : LINE_OTHER);
 }
 
 static const char *json_value(const char *line, const char *quoted_key) {
@@ -152,16 +155,16 @@ static struct parsed_line parse_json(const char *line) {
     struct amount percent = {.value = 100};
     if (!count || !event || !(count = scan_plain(count, &parsed.reading.amount)) ||
         !strchr("\",", *count) || !(event = scan_event(event, &parsed.reading.event)) ||
-        *event != '"' || find(count, "\"counter-value\"") ||
+        *event != '"' || find_text(count, "\"counter-value\"") ||
         (share ? !scan_plain(share, &percent) : !strchr(event, '}')))
-        return just(LINE_DAMAGED);
+        return of_kind(LINE_DAMAGED);
     if (unit)
         scan_unit(unit, &parsed.reading);
     parsed.reading.share = (double)percent.value / 100;
     return parsed;
 }
 
-// In `shape`, # stands for some digits.
+// What follows a word of this shape, or NULL. In `shape`, # stands for some digits.
 static const char *match(const char *at, const char *shape) {
     for (; *shape; shape++) {
         const size_t length = *shape == '#' ? count_digits(at) : *at == *shape;
@@ -178,7 +181,8 @@ static bool count_follows(const char *at, size_t reports_open) {
     return text != LINE_OTHER || csv == LINE_RECORD || csv == LINE_LAYOUT;
 }
 
-// These layouts put a time or a place before the count, and some a number of CPUs after the place.
+// The flag behind a line that has a place before its count: a CPU such as `CPU3`, a core and its
+// number of CPUs such as `S0-D0-C1 2`, or a thread such as `bash-1234`. NULL for any other line.
 static const char *place_layout(const char *line, size_t reports_open) {
     static const char *const places[][2] = {
         {"S#-D#-C#", "--per-core"},
@@ -205,6 +209,7 @@ static const char *place_layout(const char *line, size_t reports_open) {
     return NULL;
 }
 
+// The same, and -I, which starts a line with a time such as 1.000123456.
 static const char *any_layout(const char *line, size_t reports_open) {
     struct amount time;
     const char *const at = scan_plain(skip_spaces(line), &time);
@@ -213,13 +218,13 @@ static const char *any_layout(const char *line, size_t reports_open) {
     return place_layout(line, reports_open);
 }
 
-// A record whose count is spoilt, as by other words before it with no line end between.
-static bool hides_record(const char *line) {
+// A CSV line whose count cannot be read, as in `done8,,cycles,5,100.00,,`.
+static bool has_damaged_record(const char *line) {
     for (const char *at = line; (at = strpbrk(at, ",;")); at++) {
         const char separator[] = {*at, '\0'};
         struct event_name event;
         double share;
-        if (scan_running(past(scan_event(at + 1, &event), separator), separator, &share) &&
+        if (scan_running(skip(scan_event(at + 1, &event), separator), separator, &share) &&
             is_usual_event(&event))
             return true;
     }
@@ -227,7 +232,7 @@ static bool hides_record(const char *line) {
 }
 
 struct parsed_line parse_line(const char *line, size_t reports_open) {
-    if (find(line, "\"counter-value\"") || starts_with(line, "{\"counter"))
+    if (find_text(line, "\"counter-value\"") || starts_with(line, "{\"counter"))
         return parse_json(line);
     const char *const flag = any_layout(line, reports_open);
     if (flag)
@@ -235,5 +240,5 @@ struct parsed_line parse_line(const char *line, size_t reports_open) {
     struct parsed_line parsed = parse_csv(line);
     if (parsed.kind == LINE_OTHER)
         parsed = parse_text(line, reports_open);
-    return parsed.kind == LINE_OTHER && hides_record(line) ? just(LINE_DAMAGED) : parsed;
+    return parsed.kind == LINE_OTHER && has_damaged_record(line) ? of_kind(LINE_DAMAGED) : parsed;
 }

@@ -1,4 +1,8 @@
-// Tells what one line is, in each of perf stat's three formats.
+// Tells what one line is, in each of perf stat's three formats:
+//
+//     text             5,203      page-faults:u     #  311.8 K/sec     (66.61%)
+//     CSV (-x,)        5203,,page-faults:u,16690000,66.61,,
+//     JSON (-j)        {"counter-value" : "5203.000000", "event" : "page-faults:u", ...}
 #ifndef COUNTERS_FORMATS_H
 #define COUNTERS_FORMATS_H
 
@@ -9,17 +13,17 @@ enum { COUNT_WIDTH = 18 };
 
 enum line_kind {
     LINE_OTHER,
-    LINE_TEXT,    // A count, laid out as perf does.
-    LINE_RETYPED, // The same words with their spacing lost, or a program's own words.
-    LINE_RECORD,  // A count in CSV or JSON, which have no header and no footer.
-    LINE_DAMAGED, // Part of such a record.
-    LINE_LAYOUT   // A count for one part of the run or of the machine.
+    LINE_TEXT,      // A count, laid out as perf does.
+    LINE_UNALIGNED, // The same without perf's spacing: an editor lost it, or a program printed it.
+    LINE_RECORD,    // A count in CSV or JSON, which have no header and no footer.
+    LINE_DAMAGED,   // Part of such a record.
+    LINE_LAYOUT     // A count for one interval, CPU, thread or cgroup, which is not supported.
 };
 
 struct parsed_line {
     enum line_kind kind;
     struct reading reading;
-    const char *layout; // The flag of perf stat that gives it.
+    const char *layout; // For LINE_LAYOUT, the flag of perf stat that gives it.
 };
 
 // `reports_open` is how many text reports have begun and not ended.

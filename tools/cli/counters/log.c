@@ -1,12 +1,105 @@
 #include "cli/counters/log.h"
 
 #include "base/files.h"
-#include "cli/counters/launchers.h"
-#include "cli/counters/scan.h"
 #include "cli/counters/stream.h"
 
-enum { LINE_LIMIT = 4096, QUOTE_LIMIT = 160 };
+enum { RANK_LIMIT = 1 << 16, LINE_LIMIT = 4096, QUOTE_LIMIT = 160 };
 
+// Each of these returns what follows the rank or label at `at`, or NULL when there is none.
+static const char *scan_rank(const char *at, size_t *rank) {
+    const size_t digits = count_digits(at);
+    if (digits == 0 || digits > 5)
+        return NULL;
+    *rank = strtoul(at, NULL, 10);
+    return *rank < RANK_LIMIT ? at + digits : NULL;
+}
+
+// An editor may have trimmed the space after a label.
+static const char *skip_one_space(const char *at) {
+    return !*at ? at : *at == ' ' ? at + 1 : NULL;
+}
+
+// `3: `, from srun -l, which only ever starts a line.
+static const char *scan_slurm_label(const char *at, size_t *rank) {
+    at = scan_rank(skip_spaces(at), rank);
+    return at && *at == ':' ? skip_one_space(at + 1) : NULL;
+}
+
+// `[3] ` from MPICH, or `[1,3]<stderr>:` from Open MPI. One starts each piece that a rank wrote.
+static const char *scan_mpi_label(const char *at, size_t *rank) {
+    if (*at != '[')
+        return NULL;
+    const char *end = scan_rank(at + 1, rank);
+    if (end && *end == ']')
+        return skip_one_space(end + 1);
+    const char *const comma = at + strcspn(at, ", ]");
+    end = *comma == ',' ? scan_rank(comma + 1, rank) : NULL;
+    return end && (starts_with(end, "]<stderr>:") || starts_with(end, "]<stdout>:"))
+               ? strchr(end, ':') + 1
+               : NULL;
+}
+
+// perf names the signal in the language of its locale.
+static bool names_signal(const char *words) {
+    // clang-format off
+    static const char *const signals[] = {
+        "Segmentation fault", "Killed", "Aborted", "Terminated", "Bus error",
+        "Illegal instruction", "Floating point exception", "Interrupt", "Hangup", "Quit",
+        "Broken pipe", "Alarm clock", "Trace/breakpoint trap", "Bad system call",
+        "CPU time limit exceeded", "File size limit exceeded", "User defined signal 1",
+        "User defined signal 2", "Speicherzugriffsfehler", "Getötet", "Abgebrochen",
+        "Erreur de segmentation", "Processus arrêté", "Abandon", "Violación de segmento",
+        "Terminado", "Abortado", "Errore di segmentazione", "Ucciso", "Annullato",
+        "Falha de segmentação", "Morto", "Ошибка сегментирования", "Убито",
+        "Аварийный останов", "段错误", "已杀死", "已放弃", "強制終了", "中止",
+    };
+    // clang-format on
+    for (size_t i = 0; i < COUNT_OF(signals); i++)
+        if (*words == *signals[i] && starts_with(words, signals[i])) {
+            const char *const rest = skip_spaces(words + strlen(signals[i]));
+            if (!*rest || *rest == '(')
+                return true;
+        }
+    return false;
+}
+
+enum failure {
+    NO_FAILURE,
+    PROGRAM_DIED, // perf outlived it, and has reported.
+    RANK_LOST     // perf was killed too, or never ran.
+};
+
+// What a line from perf or from the launcher says of a rank's end.
+static enum failure failure_in(const char *line) {
+    if (find_text(line, "BAD TERMINATION OF ONE OF YOUR") || find_text(line, "exited on signal "))
+        return RANK_LOST;
+    if (find_text(line, "exited with non-zero status"))
+        return PROGRAM_DIED;
+    const char *const colon = strrchr(line, ':');
+    if (!colon)
+        return NO_FAILURE;
+    if (find_text(line, "slurmstepd") &&
+        (find_text(line, " CANCELLED AT ") || find_text(line, "execve()")))
+        return RANK_LOST;
+    if (starts_with(line, "Workload failed:"))
+        return RANK_LOST;
+    if (find_text(line, "srun: error: ") && find_text(line, ": task"))
+        return find_text(line, "Exited with exit code") ? PROGRAM_DIED : RANK_LOST;
+    return colon > line && colon[1] == ' ' && names_signal(colon + 2) ? PROGRAM_DIED : NO_FAILURE;
+}
+
+// How many ranks the job had at least: 8 for "srun: error: node1: tasks 0,4-7: Killed"; else 0.
+static size_t ranks_named_in(const char *line) {
+    const char *at = find_text(line, "srun: error: ") ? after(line, ": task") : NULL;
+    size_t ranks = 0;
+    if (at && *at == 's')
+        at = skip_spaces(at + 1);
+    for (size_t rank; at && (at = scan_rank(at, &rank)); at += *at == ',' || *at == '-')
+        ranks = rank + 1;
+    return ranks;
+}
+
+// Reading a line allocates nothing but more room in these lists, each of which has a limit.
 struct log_reader {
     struct totals totals;
     struct stream unlabelled;
@@ -14,8 +107,11 @@ struct log_reader {
         struct stream *items; // By rank.
         size_t count, capacity;
     } ranks;
-    char died[QUOTE_LIMIT], lost[QUOTE_LIMIT], refusal[QUOTE_LIMIT]; // The first line to say so.
-    size_t named_ranks;
+    // The first line to say that a program died, that a rank was lost, and that perf could not
+    // count.
+    char died[QUOTE_LIMIT], lost[QUOTE_LIMIT], refusal[QUOTE_LIMIT];
+    size_t named_ranks; // The most that srun's errors imply.
+    // What the first report counted, and the first command that differs from it.
     char command[QUOTE_LIMIT], other_command[QUOTE_LIMIT];
 };
 
@@ -24,10 +120,10 @@ static void quote_first(char *quote, const char *line) {
         snprintf(quote, QUOTE_LIMIT, "%s", skip_spaces(line));
 }
 
-static void note_command(struct log_reader *job, const char *line) {
+static void read_command(struct log_reader *job, const char *line) {
     static const char header[] = " Performance counter stats for '";
     const char *const command = starts_with(line, header) ? line + strlen(header) - 1 : "";
-    if (!ends_with(command, "':") || find(command, "  ") || find(command, "''"))
+    if (!ends_with(command, "':") || find_text(command, "  ") || find_text(command, "''"))
         return;
     quote_first(job->command, command);
     if (strncmp(job->command, command, QUOTE_LIMIT - 1) != 0)
@@ -39,17 +135,17 @@ static bool has_report(const struct log_reader *job, size_t rank) {
 }
 
 static void read_whole_line(struct log_reader *job, struct stream *stream, const char *line) {
-    const enum mishap mishap = mishap_in(line);
-    const size_t named = mishap == MISHAP_NONE ? 0 : ranks_named_in(line);
+    const enum failure failure = failure_in(line);
+    const size_t named = failure == NO_FAILURE ? 0 : ranks_named_in(line);
     job->named_ranks = named > job->named_ranks ? named : job->named_ranks;
-    // srun's word on a rank comes after its report, if there is one.
+    // srun's error about a rank comes after that rank's report, if there is one.
     const bool reported = named && has_report(job, named - 1);
-    if (mishap != MISHAP_NONE)
-        quote_first(mishap == MISHAP_RANK_LOST && !reported ? job->lost : job->died, line);
-    if (find(line, "perf_event_paranoid") || find(line, "event syntax error") ||
-        find(line, "perf: command not found") || find(line, "perf not found"))
+    if (failure != NO_FAILURE)
+        quote_first(failure == RANK_LOST && !reported ? job->lost : job->died, line);
+    if (find_text(line, "perf_event_paranoid") || find_text(line, "event syntax error") ||
+        find_text(line, "perf: command not found") || find_text(line, "perf not found"))
         quote_first(job->refusal, line);
-    note_command(job, line);
+    read_command(job, line);
     stream_read(stream, line, &job->totals);
 }
 
@@ -61,9 +157,9 @@ static struct stream *stream_of(struct log_reader *job, size_t rank) {
 }
 
 static void end_line(struct log_reader *job, struct stream *stream) {
-    if (stream->unended.length > 0)
-        read_whole_line(job, stream, stream->unended.chars);
-    stream->unended.length = 0;
+    if (stream->partial_line.length > 0)
+        read_whole_line(job, stream, stream->partial_line.chars);
+    stream->partial_line.length = 0;
 }
 
 // Each piece joins its own rank's line. The line end belongs to the last.
@@ -73,8 +169,8 @@ static void read_mpi_pieces(struct log_reader *job, size_t rank, const char *pie
         const char *end = piece, *next = NULL;
         while (*(end += strcspn(end, "[")) && !(next = scan_mpi_label(end, &rank)))
             end++;
-        if (stream->unended.length < LINE_LIMIT)
-            text_add(&stream->unended, piece, (size_t)(end - piece));
+        if (stream->partial_line.length < LINE_LIMIT)
+            text_add(&stream->partial_line, piece, (size_t)(end - piece));
         if (!next) {
             end_line(job, stream);
             return;
@@ -110,8 +206,9 @@ static void read_line(struct log_reader *job, char *line) {
         read_whole_line(job, &job->unlabelled, line);
 }
 
-// Labels count from 0, so a gap is a rank that is missing. So is the next one, if it spoke at all.
-static char *missing_ranks(const struct log_reader *job, size_t expected) {
+// Such as "1, 3". Labels count from 0, so a gap in them is a missing rank. So is the rank after the
+// last one that reported, if any line has its label.
+static const char *missing_ranks(const struct log_reader *job, size_t expected) {
     size_t end = 0, missing = 0;
     for (size_t rank = 0; rank < job->ranks.count; rank++)
         if (has_report(job, rank) || (job->ranks.items[rank].labelled && end > 0 && rank == end))
@@ -125,48 +222,36 @@ static char *missing_ranks(const struct log_reader *job, size_t expected) {
     return text_take(&list);
 }
 
-static void drop_cut_names(struct tallies *tallies, size_t unfinished) {
-    for (size_t i = tallies->count; i-- > 0;) {
-        const struct tally *const tally = &tallies->items[i];
-        bool cut = is_start_of_usual_event(tally->event.name);
-        for (size_t j = 0; j < tallies->count; j++)
-            cut |= !is_usual_event(&tally->event) && tallies->items[j].mentions > tally->mentions &&
-                   starts_with(tallies->items[j].event.name, tally->event.name);
-        if (cut && tally->mentions <= unfinished)
-            tally_remove(tallies, i);
-    }
-}
-
 #define warn(log, ...) strings_keep(&(log)->warnings, format_string(__VA_ARGS__))
 
 // Returns whether any part of the job is missing.
 static bool warn_of_gaps(const struct log_reader *job, size_t expected, struct perf_log *log) {
     const struct totals *const totals = &job->totals;
-    char *const missing = missing_ranks(job, expected);
+    const char *const missing = missing_ranks(job, expected);
     if (*missing)
         warn(log, "no report from rank %s; see what ended it, and run the job again", missing);
     else if (log->reports < expected)
         warn(log, "only %zu of %zu ranks reported; check the -n of srun or mpiexec", log->reports,
              expected);
-    free(missing);
     if (totals->headers > totals->footers)
         warn(log, "%zu of %zu reports %s cut short; let the job finish, and copy its whole log",
              totals->headers - totals->footers, totals->headers,
              totals->headers - totals->footers == 1 ? "was" : "were");
-    else if (totals->lost)
+    else if (totals->dropped)
         warn(log,
              "torn or cut lines were left out; label the ranks with `srun -l` or `mpiexec -l`");
     if (*job->lost)
-        warn(log, "a rank was lost: \"%s\"; mend that, and run the job again", job->lost);
+        warn(log, "a rank was lost: \"%s\"; fix that, and run the job again", job->lost);
     return log->warnings.count > 0;
 }
 
-// perf follows a process and its children. A launcher's ranks are those of a daemon, or of
-// other nodes, and any that are its own children end up in one sum.
+// `perf stat srun ...` counts srun and its children. But the ranks are children of a daemon,
+// perhaps on other nodes, and any that are the launcher's own end up in one sum. Returns whether it
+// warned.
 static bool warn_of_launcher(const struct log_reader *job, struct perf_log *log) {
     if (!*job->command)
         return false;
-    char *const program = copy_span(job->command + 1, strcspn(job->command + 1, " '"));
+    const char *const program = copy_span(job->command + 1, strcspn(job->command + 1, " '"));
     const char *const name = base_name(program);
     const bool launcher = is_one_of(name, "srun salloc sbatch aprun jsrun ibrun orterun prterun") ||
                           starts_with(name, "mpiexec") || starts_with(name, "mpirun");
@@ -175,15 +260,15 @@ static bool warn_of_launcher(const struct log_reader *job, struct perf_log *log)
              "perf counted %s itself, and not each rank; put the launcher first, as in "
              "`%s -n 4 perf stat PROGRAM`",
              name, starts_with(name, "s") ? "srun" : name);
-    free(program);
     return launcher;
 }
 
-static void warn_of_mixture(const struct log_reader *job, size_t expected, struct perf_log *log) {
+static void warn_of_several_jobs(const struct log_reader *job, size_t expected,
+                                 struct perf_log *log) {
     static const char remedy[] = "give each job a file of its own";
     const struct totals *const totals = &job->totals;
     // Ranks share out the work, so they end together: 41 s beside 40 s is one job, and 80 s is not.
-    // Starting up alone can part them by a second or two.
+    // Their start-up times alone can differ by a second or two.
     const bool far_apart = totals->longest > 1.3 * totals->shortest + 2;
     if (*job->other_command)
         warn(log,
@@ -202,12 +287,13 @@ static void warn_of_mixture(const struct log_reader *job, size_t expected, struc
              totals->shortest, totals->longest, remedy);
 }
 
-static void judge(const struct log_reader *job, size_t expected, struct perf_log *log) {
+// Adds the warnings, and gives each event its status.
+static void check_counts(const struct log_reader *job, size_t expected, struct perf_log *log) {
     bool gaps = warn_of_gaps(job, expected > job->named_ranks ? expected : job->named_ranks, log);
     gaps |= warn_of_launcher(job, log);
     if (*job->died)
         warn(log, "the program failed: \"%s\"; its counts are not those of a whole run", job->died);
-    warn_of_mixture(job, expected, log);
+    warn_of_several_jobs(job, expected, log);
     for (size_t i = 0; i < log->tallies.count; i++) {
         struct tally *const tally = &log->tallies.items[i];
         const bool short_of_ranks = tally->ranks < log->reports;
@@ -217,7 +303,7 @@ static void judge(const struct log_reader *job, size_t expected, struct perf_log
             tally->status = COUNT_INCOMPLETE;
         else if (*job->died)
             tally->status = COUNT_FAILED;
-        else if (tally->scaled || (tally->mended && job->totals.stray_share))
+        else if (tally->scaled || (tally->rejoined && job->totals.stray_share))
             tally->status = COUNT_SCALED;
         if (tally->ranks > 0 && short_of_ranks && !gaps)
             warn(log, "only %zu of %zu reports have a count of %s; its sum leaves the rest out",
@@ -225,69 +311,60 @@ static void judge(const struct log_reader *job, size_t expected, struct perf_log
     }
 }
 
-static char *explain_lack(const struct log_reader *job, const struct line_reader *reader) {
+static bool require_counts(const struct log_reader *job, bool binary, const char **error) {
     const struct totals *const totals = &job->totals;
     const char *const quote = *job->refusal ? job->refusal : *job->lost ? job->lost : job->died;
     if (totals->layout)
-        return format_string("the layout of `perf stat %s` is not supported; run perf without "
-                             "that flag",
-                             totals->layout);
+        return set_error(
+            error, "the layout of `perf stat %s` is not supported; run perf without that flag",
+            totals->layout);
     if (totals->tallies.overflowed)
-        return format_string("it has more than %d events; name fewer with -e", EVENT_LIMIT);
+        return set_error(error, "it has more than %d events; name fewer with -e", EVENT_LIMIT);
     if (totals->tallies.count > 0)
-        return NULL;
-    if (totals->lost || totals->headers > totals->footers)
-        return copy_string("every report is torn or cut short; let the job finish, and label its "
-                           "ranks with `srun -l` or `mpiexec -l`");
+        return true;
+    if (totals->dropped || totals->headers > totals->footers)
+        return set_error(error, "every report is torn or cut short; let the job finish, and label "
+                                "its ranks with `srun -l` or `mpiexec -l`");
     if (totals->headers)
-        return copy_string("its reports have no counts; `perf stat --metric-only` and `--null` are "
-                           "not supported, so run perf without them");
+        return set_error(error, "its reports have no counts; `perf stat --metric-only` and "
+                                "`--null` are not supported, so run perf without them");
     if (*quote)
-        return format_string("no perf stat report, as the job failed: \"%s\"; check that perf is "
-                             "installed and allowed on the node (`srun perf stat true`)",
-                             quote);
-    if (reader->binary)
-        return copy_string("it is a binary file; give the text that `perf stat` prints");
-    return copy_string("no perf stat report with counts (--metric-only has none); perf writes to "
-                       "stderr, so save it with `2> FILE`, or give the job's error file");
+        return set_error(error,
+                         "no perf stat report, as the job failed: \"%s\"; check that perf is "
+                         "installed and allowed on the node (`srun perf stat true`)",
+                         quote);
+    if (binary)
+        return set_error(error, "it is a binary file; give the text that `perf stat` prints");
+    return set_error(error, "no perf stat report with counts (--metric-only has none); perf writes "
+                            "to stderr, so save it with `2> FILE`, or give the job's error file");
 }
 
-struct perf_log perf_log_read(FILE *file, size_t ranks) {
+bool perf_log_read(FILE *file, size_t ranks, struct perf_log *log, const char **error) {
+    *log = (struct perf_log){0};
     struct log_reader job = {0};
     struct line_reader reader = {.file = file, .limit = LINE_LIMIT};
     while (!job.totals.layout && next_line(&reader))
         if (reader.line.length > 0)
             read_line(&job, reader.line.chars);
-    char *const unreadable =
-        ferror(file) ? format_string("cannot read it: %s; give a log file", strerror(errno)) : NULL;
+    if (ferror(file))
+        return set_error(error, "cannot read it: %s; give a log file", strerror(errno));
     for (size_t rank = 0; rank < job.ranks.count; rank++) {
         end_line(&job, &job.ranks.items[rank]);
-        stream_end(&job.ranks.items[rank], &job.totals);
+        stream_close_reports(&job.ranks.items[rank], &job.totals);
     }
-    stream_end(&job.unlabelled, &job.totals);
+    stream_close_reports(&job.unlabelled, &job.totals);
 
     struct tallies *const tallies = &job.totals.tallies;
-    drop_cut_names(tallies, job.totals.headers - job.totals.footers);
-    struct perf_log log = {.reports = job.totals.headers};
+    tally_drop_cut_names(tallies, job.totals.headers - job.totals.footers);
+    size_t reports = job.totals.headers; // CSV and JSON have no headers.
     for (size_t i = 0; i < tallies->count; i++)
-        if (tallies->items[i].mentions > log.reports)
-            log.reports = tallies->items[i].mentions;
-    tally_part_pmus(tallies);
-    tally_join_modifiers(tallies, log.reports);
-    log.error = unreadable ? unreadable : explain_lack(&job, &reader);
-    log.tallies = *tallies;
-    if (log.error)
-        log.tallies.count = 0;
-    else
-        judge(&job, ranks, &log);
-
-    free(job.ranks.items);
-    line_reader_free(&reader);
-    return log;
-}
-
-void perf_log_free(struct perf_log *log) {
-    free(log->tallies.items);
-    strings_free(&log->warnings);
-    free(log->error);
+        if (tallies->items[i].reports > reports)
+            reports = tallies->items[i].reports;
+    tally_qualify_names(tallies);
+    tally_join_modifiers(tallies, reports);
+    if (!require_counts(&job, reader.binary, error))
+        return false;
+    *log = (struct perf_log){.tallies = *tallies, .reports = reports};
+    check_counts(&job, ranks, log);
+    return true;
 }

@@ -6,14 +6,12 @@
 #include "cli/counters/tally.h"
 
 struct perf_log {
-    struct tallies tallies; // Empty when there is an error.
+    struct tallies tallies;
     size_t reports;
     struct strings warnings;
-    char *error; // The cause and the remedy, or NULL.
 };
 
-// `ranks` is how many the job had, or 0 when that is not known.
-struct perf_log perf_log_read(FILE *file, size_t ranks);
-void perf_log_free(struct perf_log *log);
+// `ranks` is how many the job had, or 0 when that is not known. On false, `log` is empty.
+bool perf_log_read(FILE *file, size_t ranks, struct perf_log *log, const char **error);
 
 #endif

@@ -1,8 +1,24 @@
 #include "cli/counters/reading.h"
 
-#include "cli/counters/scan.h"
+const char *find_text(const char *line, const char *part) {
+    for (; (line = strchr(line, *part)); line++)
+        if (line[1] == part[1] && strncmp(line, part, strlen(part)) == 0)
+            return line;
+    return NULL;
+}
 
-static const char usual[] =
+static bool is_digit(char c) {
+    return c >= '0' && c <= '9';
+}
+
+size_t count_digits(const char *at) {
+    size_t count = 0;
+    while (is_digit(at[count]))
+        count++;
+    return count;
+}
+
+static const char usual_events[] =
     " cache-references cache-misses task-clock page-faults cycles instructions branches "
     "branch-misses context-switches cpu-migrations cpu-clock cpu-cycles ref-cycles bus-cycles "
     "branch-instructions stalled-cycles-frontend stalled-cycles-backend faults minor-faults "
@@ -21,11 +37,13 @@ static size_t name_length(const char *at, bool terms) {
     return (size_t)(end - at);
 }
 
+// A point, a comma or the Arabic mark; else 0.
 static size_t decimal_mark_length(const char *at) {
     return *at == '.' || *at == ',' ? 1 : *at == '\xD9' && at[1] == '\xAB' ? 2 : 0;
 }
 
-// Beyond ASCII there are no-break and thin spaces, the Swiss apostrophe and the Arabic marks.
+// A thousands separator. Those beyond ASCII are no-break and thin spaces, the Swiss apostrophe and
+// the Arabic mark, which take up to 3 bytes.
 static size_t group_mark_length(const char *at) {
     size_t length = 0;
     while ((unsigned char)at[length] >= 0x80)
@@ -57,8 +75,9 @@ static const char *add_decimals(const char *at, struct amount *amount) {
     return end;
 }
 
-// perf prints no decimals, or two, or once six; and no locale ends on a group of two or six. So the
-// number of digits tells a decimal mark from a group's, whichever sign the locale uses for each.
+// 1.234 is a thousand and more in Germany, so the sign does not tell a decimal mark from a
+// thousands separator. The number of digits after it does: perf prints 2 or 6 decimals, and in no
+// locale does the last group have 2 or 6 digits.
 const char *scan_grouped(const char *at, struct amount *amount) {
     if (!is_digit(*at))
         return scan_absent(at, amount);
@@ -154,17 +173,18 @@ const char *scan_share(const char *at, double *share) {
     return at + 2;
 }
 
-static bool usual_has(const char *name, bool whole) {
-    for (const char *at = usual; (at = name[1] ? find(at + 1, name) : strchr(at + 1, *name));)
+static bool is_usual(const char *name, bool whole) {
+    for (const char *at = usual_events;
+         (at = name[1] ? find_text(at + 1, name) : strchr(at + 1, *name));)
         if (at[-1] == ' ' && (!whole || at[strlen(name)] == ' '))
             return true;
     return false;
 }
 
 bool is_usual_event(const struct event_name *event) {
-    return *event->pmu || usual_has(event->name, true);
+    return *event->pmu || is_usual(event->name, true);
 }
 
 bool is_start_of_usual_event(const char *name) {
-    return usual_has(name, false) && !usual_has(name, true);
+    return is_usual(name, false) && !is_usual(name, true);
 }

@@ -9,8 +9,8 @@ enum reading_state { READING_NOT_SUPPORTED, READING_NOT_COUNTED, READING_COUNTED
 struct amount {
     enum reading_state state;
     long double value; // A double would round the sum of many ranks.
-    int decimals;
-    char last_mark; // The last byte that is not a digit, or 0.
+    int decimals;      // The digits after its decimal mark.
+    char last_mark;    // Such as the comma of 1,234; 0 for a number that is only digits.
 };
 
 // `cpu_core/cache-misses/u` is the name cache-misses, on the PMU cpu_core, with the modifier u.
@@ -38,5 +38,11 @@ const char *scan_share(const char *at, double *share);
 bool is_usual_event(const struct event_name *event);
 // Such as `cache-ref`, which a report that was cut short may end with.
 bool is_start_of_usual_event(const char *name);
+
+// strstr, for short lines. The C library's builds a table on every call, which would take half of
+// the time that a long log needs. This is quickest when `part` starts with a rare character.
+const char *find_text(const char *line, const char *part);
+// How many digits `at` starts with.
+size_t count_digits(const char *at);
 
 #endif

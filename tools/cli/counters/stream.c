@@ -1,36 +1,37 @@
 #include "cli/counters/stream.h"
 
 #include "cli/counters/formats.h"
-#include "cli/counters/scan.h"
 
 enum { WAITING_LIMIT = 256 };
 
-static void release(struct stream *stream, struct totals *totals) {
-    if (!stream->holding)
+static void commit_latest(struct stream *stream, struct totals *totals) {
+    if (!stream->has_latest)
         return;
-    stream->holding = false;
-    struct tally *const tally = tally_add(&totals->tallies, &stream->partials,
-                                          &stream->held.reading, stream->open && !stream->crowded);
-    if (tally && stream->held.kind != PIECE_BOTH && !stream->labelled)
-        tally->mended = true;
+    stream->has_latest = false;
+    struct tally *const tally =
+        tally_add(&totals->tallies, &stream->pending, &stream->latest.reading,
+                  stream->open && !stream->interleaved);
+    if (tally && stream->latest.kind != HAS_BOTH && !stream->labelled)
+        tally->rejoined = true;
 }
 
-static void hold(struct stream *stream, struct piece piece, struct totals *totals) {
-    release(stream, totals);
-    stream->held = piece;
-    stream->holding = stream->has_report = true;
+static void accept_count(struct stream *stream, struct fragment fragment, struct totals *totals) {
+    commit_latest(stream, totals);
+    stream->latest = fragment;
+    stream->has_latest = stream->has_report = true;
 }
 
-// Where no name came late, a count was cut off and not torn, so the whole lines after it are sound.
+// If no name has come on its own, the count that waits was cut off and not torn. The whole lines
+// after it can then be trusted.
 static void give_up_waiting(struct stream *stream, struct totals *totals) {
     bool torn = false;
     for (size_t i = 0; i < stream->waiting.count; i++)
-        torn |= stream->waiting.items[i].kind == PIECE_NAME;
+        torn |= stream->waiting.items[i].kind == HAS_NAME;
     for (size_t i = 0; i < stream->waiting.count; i++)
-        if (stream->waiting.items[i].kind == PIECE_BOTH && !torn)
-            hold(stream, stream->waiting.items[i], totals);
+        if (stream->waiting.items[i].kind == HAS_BOTH && !torn)
+            accept_count(stream, stream->waiting.items[i], totals);
         else
-            totals->lost += stream->waiting.items[i].kind != PIECE_NAME;
+            totals->dropped += stream->waiting.items[i].kind != HAS_NAME;
     stream->waiting.count = 0;
 }
 
@@ -39,51 +40,53 @@ static bool same_event(const struct event_name *a, const struct event_name *b) {
 }
 
 static void pair_up(struct stream *stream, struct totals *totals) {
-    const struct piece *const pieces = stream->waiting.items, *name = NULL;
+    const struct fragment *const fragments = stream->waiting.items, *name = NULL;
     size_t counts = 0, names = 0;
     bool one_name = true, one_count = true;
-    for (const struct piece *piece = pieces; piece < pieces + stream->waiting.count; piece++) {
-        if (piece->kind & PIECE_COUNT) {
+    for (const struct fragment *fragment = fragments; fragment < fragments + stream->waiting.count;
+         fragment++) {
+        if (fragment->kind & HAS_COUNT) {
             counts++;
-            one_count &= piece->reading.amount.state == pieces->reading.amount.state &&
-                         piece->reading.amount.value == pieces->reading.amount.value;
+            one_count &= fragment->reading.amount.state == fragments->reading.amount.state &&
+                         fragment->reading.amount.value == fragments->reading.amount.value;
         }
-        if (piece->kind & PIECE_NAME) {
+        if (fragment->kind & HAS_NAME) {
             names++;
-            name = name ? name : piece;
-            one_name &= same_event(&piece->reading.event, &name->reading.event);
+            name = name ? name : fragment;
+            one_name &= same_event(&fragment->reading.event, &name->reading.event);
         }
     }
     if (!name || counts != names)
         return;
     // A hybrid CPU's count is no use without its share, which only a label ties to it.
     const bool certain = (one_name || one_count) && (stream->labelled || !*name->reading.event.pmu);
-    totals->lost += certain ? 0 : counts;
+    totals->dropped += certain ? 0 : counts;
     for (size_t i = 0; certain && i < stream->waiting.count; i++) {
-        struct piece piece = pieces[i];
+        struct fragment fragment = fragments[i];
         if (one_name)
-            piece.reading.event = name->reading.event;
+            fragment.reading.event = name->reading.event;
         else
-            piece.reading.amount = pieces->reading.amount;
-        if (piece.kind & (one_name ? PIECE_COUNT : PIECE_NAME))
-            hold(stream, piece, totals);
+            fragment.reading.amount = fragments->reading.amount;
+        if (fragment.kind & (one_name ? HAS_COUNT : HAS_NAME))
+            accept_count(stream, fragment, totals);
     }
     stream->waiting.count = 0;
 }
 
-static void add_piece(struct stream *stream, struct piece piece, struct totals *totals) {
+static void add_fragment(struct stream *stream, struct fragment fragment, struct totals *totals) {
     if (stream->waiting.count == WAITING_LIMIT)
         give_up_waiting(stream, totals);
-    if (stream->waiting.count > 0 || piece.kind == PIECE_COUNT) {
-        APPEND(struct piece, &stream->waiting, piece);
+    if (stream->waiting.count > 0 || fragment.kind == HAS_COUNT) {
+        APPEND(struct fragment, &stream->waiting, fragment);
         pair_up(stream, totals);
-    } else if (piece.kind == PIECE_BOTH) {
-        hold(stream, piece, totals);
+    } else if (fragment.kind == HAS_BOTH) {
+        accept_count(stream, fragment, totals);
     }
 }
 
-// A name is padded, and may follow another rank's last word with no space between. One in a metric,
-// as in "of all branches", is not a count's.
+// Whether the word from `word` to `end` ends with an event's name. perf pads a name with spaces,
+// but it may follow another rank's last word with no space between. A name inside a metric, as in
+// "of all branches", belongs to no count.
 static bool find_name(const char *line, const char *word, const char *end, struct event_name *event,
                       const struct totals *totals) {
     if ((*end && !starts_with(end, "  ")) || (word - line >= 4 && starts_with(word - 4, "all ")))
@@ -98,62 +101,64 @@ static bool find_name(const char *line, const char *word, const char *end, struc
     return false;
 }
 
-static void read_pieces(struct stream *stream, const char *line, struct totals *totals) {
+// Picks the counts, names and shares out of a line that several ranks wrote.
+static void read_fragments(struct stream *stream, const char *line, struct totals *totals) {
     for (const char *at = line, *word; *(word = skip_spaces(at));) {
-        struct piece piece = {.reading.share = 1};
-        const struct amount *const amount = &piece.reading.amount;
+        struct fragment fragment = {.reading.share = 1};
+        const struct amount *const amount = &fragment.reading.amount;
         const char *end;
         double share;
         if ((end = scan_share(word, &share))) {
             totals->stray_share = true;
-            if (stream->holding && stream->held.reading.share == 1 && !stream->waiting.count)
-                stream->held.reading.share = share;
-        } else if ((end = scan_grouped(word, &piece.reading.amount))) {
+            if (stream->has_latest && stream->latest.reading.share == 1 && !stream->waiting.count)
+                stream->latest.reading.share = share;
+        } else if ((end = scan_grouped(word, &fragment.reading.amount))) {
             const bool metric = amount->last_mark && amount->last_mark == totals->decimal_mark;
-            piece.kind = PIECE_COUNT;
+            fragment.kind = HAS_COUNT;
             if (end - at >= COUNT_WIDTH && (!*end || *end == ' ') && !metric &&
                 !starts_with(end, " seconds") && !starts_with(end, " +-")) {
                 totals->aligned = true;
-                add_piece(stream, piece, totals);
+                add_fragment(stream, fragment, totals);
             }
         } else {
             end = word + strcspn(word, " \t");
-            piece.kind = PIECE_NAME;
-            if (find_name(line, word, end, &piece.reading.event, totals))
-                add_piece(stream, piece, totals);
+            fragment.kind = HAS_NAME;
+            if (find_name(line, word, end, &fragment.reading.event, totals))
+                add_fragment(stream, fragment, totals);
         }
         at = end;
     }
 }
 
-static void close_reports(struct stream *stream, struct totals *totals) {
+void stream_close_reports(struct stream *stream, struct totals *totals) {
     give_up_waiting(stream, totals);
-    release(stream, totals);
-    tally_settle(&totals->tallies, &stream->partials);
+    commit_latest(stream, totals);
+    tally_finish(&totals->tallies, &stream->pending);
     stream->open = 0;
-    stream->crowded = false;
+    stream->interleaved = false;
 }
 
 static void open_report(struct stream *stream, struct totals *totals) {
     // A rank writes one report at a time, so any that it has open was cut short.
     if (stream->labelled || stream->open == 0)
-        close_reports(stream, totals);
+        stream_close_reports(stream, totals);
     totals->headers++;
     totals->repeated_rank |= stream->labelled && ++stream->headers > 1;
     stream->has_report = true;
-    stream->crowded |= ++stream->open > 1;
+    stream->interleaved |= ++stream->open > 1;
 }
 
-// From a metric, which has fewer spaces before it than any count but a long one.
+// From a metric such as `#    3,14`. One that ends far from the # may be another rank's count.
 static void learn_decimal_mark(const char *line, struct totals *totals) {
-    const char *const hash = find(line, "# "), *const metric = hash ? skip_spaces(hash + 1) : "";
+    const char *const hash = find_text(line, "# "), *const metric =
+                                                        hash ? skip_spaces(hash + 1) : "";
     const size_t whole = count_digits(metric), length = strcspn(metric, " ");
     if (whole > 0 && whole < length && metric + length - hash < COUNT_WIDTH - 4 &&
         strchr(".,", metric[whole]))
         totals->decimal_mark = metric[whole];
 }
 
-static void note_elapsed(const char *line, struct totals *totals) {
+static void read_elapsed(const char *line, struct totals *totals) {
     struct amount elapsed;
     if (!scan_plain(skip_spaces(line), &elapsed) || elapsed.decimals != 9)
         return;
@@ -166,7 +171,7 @@ void stream_read(struct stream *stream, const char *line, struct totals *totals)
     if (!*skip_spaces(line))
         return;
     static const char header[] = "Performance counter stats for", footer[] = "seconds time elapsed";
-    for (const char *at = line; (at = find(at, header)); at++) {
+    for (const char *at = line; (at = find_text(at, header)); at++) {
         open_report(stream, totals);
         totals->tallies.system_wide = starts_with(at + strlen(header), " 'system wide'") ||
                                       starts_with(at + strlen(header), " 'CPU(s) ");
@@ -176,36 +181,29 @@ void stream_read(struct stream *stream, const char *line, struct totals *totals)
 
     // With a count waiting, one more word on a line is a torn name, and not a cgroup's.
     const struct parsed_line parsed = parse_line(line, stream->open + stream->waiting.count);
-    const struct piece whole = {PIECE_BOTH, parsed.reading};
+    const struct fragment whole = {HAS_BOTH, parsed.reading};
     totals->aligned |= parsed.kind == LINE_TEXT && *line == ' ' && line[1] == ' ';
     if (parsed.kind == LINE_LAYOUT) {
         totals->layout = parsed.layout;
     } else if (parsed.kind == LINE_DAMAGED) {
-        totals->lost++;
+        totals->dropped++;
     } else if (parsed.kind == LINE_RECORD) {
         stream->has_report = true;
-        tally_add(&totals->tallies, &stream->partials, &parsed.reading, false);
-    } else if (parsed.kind == LINE_TEXT || (parsed.kind == LINE_RETYPED && !totals->aligned)) {
-        add_piece(stream, whole, totals);
+        tally_add(&totals->tallies, &stream->pending, &parsed.reading, false);
+    } else if (parsed.kind == LINE_TEXT || (parsed.kind == LINE_UNALIGNED && !totals->aligned)) {
+        add_fragment(stream, whole, totals);
         if (stream->waiting.count > 0) // The name that is awaited may have landed in the metric.
-            read_pieces(stream, line + strcspn(line, "#"), totals);
+            read_fragments(stream, line + strcspn(line, "#"), totals);
     } else if (stream->open) {
-        read_pieces(stream, line, totals);
+        read_fragments(stream, line, totals);
     }
 
-    for (const char *at = line; stream->open && (at = find(at, footer)); at++) {
+    for (const char *at = line; stream->open && (at = find_text(at, footer)); at++) {
         totals->footers++;
-        note_elapsed(line, totals);
+        read_elapsed(line, totals);
         if (stream->open == 1)
-            close_reports(stream, totals);
+            stream_close_reports(stream, totals);
         else
             stream->open--;
     }
-}
-
-void stream_end(struct stream *stream, struct totals *totals) {
-    close_reports(stream, totals);
-    free(stream->unended.chars);
-    free(stream->waiting.items);
-    free(stream->partials.items);
 }

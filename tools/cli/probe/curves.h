@@ -1,8 +1,14 @@
-// What the probe has timed: for each experiment, a curve of cycles against a size x.
+// What the probe has timed: its samples, and for each experiment a curve of cycles against a size
+// x.
+//
+// While the core's other hardware thread (its sibling) is busy, ours has half the window and shares
+// the units and caches. So each sample notes what the gauge of base/sibling.h read around it, and
+// is called quiet when that is the gauge's idle level.
 #ifndef PROBE_CURVES_H
 #define PROBE_CURVES_H
 
 #include "base/results.h"
+#include "base/stats.h"
 
 enum experiment {
     // Cycles an instruction. These have one point each.
@@ -19,16 +25,16 @@ enum experiment {
     EXPERIMENT_NOP_WINDOW,
     EXPERIMENT_MIXED_WINDOW,
     // Cycles a load, round a ring of x nodes that lie 4 KiB apart, or 8 KiB, and so on.
-    EXPERIMENT_APART_4K,
-    EXPERIMENT_APART_8K,
-    EXPERIMENT_APART_16K,
-    EXPERIMENT_APART_32K,
-    EXPERIMENT_APART_64K,
-    // The same 4 KiB apart, with every second node moved on by 32 bytes, or 64, and so on.
-    EXPERIMENT_MOVED_32,
-    EXPERIMENT_MOVED_64,
-    EXPERIMENT_MOVED_128,
-    EXPERIMENT_MOVED_256,
+    EXPERIMENT_STRIDE_4K,
+    EXPERIMENT_STRIDE_8K,
+    EXPERIMENT_STRIDE_16K,
+    EXPERIMENT_STRIDE_32K,
+    EXPERIMENT_STRIDE_64K,
+    // The same 4 KiB apart, with every second node offset by 32 bytes, or 64, and so on.
+    EXPERIMENT_OFFSET_32,
+    EXPERIMENT_OFFSET_64,
+    EXPERIMENT_OFFSET_128,
+    EXPERIMENT_OFFSET_256,
     // The same with each node on a page of its own.
     EXPERIMENT_PAGES,
     // Cycles a load, round a ring that fills x bytes.
@@ -36,19 +42,19 @@ enum experiment {
     EXPERIMENT_COUNT
 };
 
-// In bytes, for the experiments that have them in their names.
-static inline size_t nodes_apart(enum experiment experiment) {
-    return (size_t)4096 << (experiment - EXPERIMENT_APART_4K);
+// In bytes: 8192 for EXPERIMENT_STRIDE_8K, and 64 for EXPERIMENT_OFFSET_64.
+static inline size_t stride_of(enum experiment experiment) {
+    return (size_t)4096 << (experiment - EXPERIMENT_STRIDE_4K);
 }
 
-static inline size_t nodes_moved(enum experiment experiment) {
-    return (size_t)32 << (experiment - EXPERIMENT_MOVED_32);
+static inline size_t offset_of(enum experiment experiment) {
+    return (size_t)32 << (experiment - EXPERIMENT_OFFSET_32);
 }
 
 struct curve_point {
     double x;
     struct interval cycles;
-    bool shared; // It had too few quiet samples, so it is of the others.
+    bool shared; // It had too few quiet samples, so it comes from all of them.
 };
 
 // In order of x.
@@ -59,7 +65,27 @@ struct curve {
 
 struct curves {
     struct curve of[EXPERIMENT_COUNT];
-    double slowdown; // The most times that a sibling may have slowed a shared point.
+    double slowdown; // The largest factor by which a sibling may have slowed a shared point.
 };
+
+// The samples of one experiment at one size.
+struct sample_set {
+    enum experiment experiment;
+    size_t x, iterations;
+    struct numbers cycles, gauge_cycles;
+};
+
+struct sample_sets {
+    struct sample_set *items;
+    size_t count, capacity;
+};
+
+// `idle` is the idle level, or NAN when the sibling was never seen to rest.
+size_t quiet_samples(const struct sample_set *set, double idle);
+
+// A size with fewer quiet samples than this is read from all of its samples, and marked as shared.
+// A curve ends before its first size that has fewer samples of any kind.
+enum { FEWEST_SAMPLES = 3 };
+struct curves curves_of(const struct sample_sets *all, double idle);
 
 #endif

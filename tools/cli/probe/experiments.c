@@ -10,9 +10,10 @@ enum {
     KIB = 1024,
     MIB = KIB * KIB,
     LARGEST_RING = 48 * MIB, // Three times the largest L2 in use.
-    FAR_BYTES = 256 * MIB,
+    MEMORY_RING_BYTES = 256 * MIB,
     MOST_PAGES = 320, // Their lines must fit the smallest L1, which has 512.
-    // Odd, to spread over the TLB's sets, and above 4, as some cores put 4 neighbours in one entry.
+    // Odd, to spread over the TLB's sets, and above 4, as some cores map 4 adjacent pages with one
+    // entry.
     PAGES_APART = 5,
     SMALLEST_LINE = 64
 };
@@ -34,9 +35,9 @@ size_t next_size(enum experiment experiment, size_t x) {
         return x == 0;
     if (experiment <= EXPERIMENT_MIXED_WINDOW)
         return up_to(x + (x < 384 ? 8 : 16), MOST_FILLERS);
-    if (experiment <= EXPERIMENT_APART_64K)
-        return up_to(x < 16 ? x + 1 : eighth_more(x), experiment == EXPERIMENT_APART_4K ? 56 : 24);
-    if (experiment <= EXPERIMENT_MOVED_256)
+    if (experiment <= EXPERIMENT_STRIDE_64K)
+        return up_to(x < 16 ? x + 1 : eighth_more(x), experiment == EXPERIMENT_STRIDE_4K ? 56 : 24);
+    if (experiment <= EXPERIMENT_OFFSET_256)
         return up_to(x + (x < 32 ? 4 : 8), 80);
     if (experiment == EXPERIMENT_PAGES)
         return up_to(x < 64 ? x + 8 : eighth_more(x), MOST_PAGES);
@@ -72,108 +73,112 @@ static size_t random_below(size_t limit) {
 
 // Node i leads to node (a i + 1) mod n. With n a power of 2 and a - 1 a multiple of 4, that visits
 // every node, and the ring can be written in order. Node n / 2 is half way round.
-static void link_far_ring(struct apparatus *apparatus) {
-    const size_t nodes = FAR_BYTES / SMALLEST_LINE;
-    unsigned char *const base = map(FAR_BYTES, true);
+static void link_memory_ring(struct testbed *testbed) {
+    const size_t nodes = MEMORY_RING_BYTES / SMALLEST_LINE;
+    unsigned char *const base = map(MEMORY_RING_BYTES, true);
     for (size_t i = 0; i < nodes; i++)
         node_at(base, i * SMALLEST_LINE)->next =
             node_at(base, (i * 1664525 + 1) % nodes * SMALLEST_LINE);
-    apparatus->far[0] = node_at(base, 0);
-    apparatus->far[1] = node_at(base, FAR_BYTES / 2);
+    testbed->in_memory[0] = node_at(base, 0);
+    testbed->in_memory[1] = node_at(base, MEMORY_RING_BYTES / 2);
 }
 
 static size_t page_bytes(void) {
     return (size_t)sysconf(_SC_PAGESIZE);
 }
 
-struct apparatus apparatus_make(void) {
-    struct apparatus apparatus = {.line_bytes = SMALLEST_LINE,
-                                  .rings = map(LARGEST_RING, true),
-                                  .pages = map(page_bytes() * PAGES_APART * MOST_PAGES, false)};
-    if (!(memory_available() < 1.5 * FAR_BYTES))
-        link_far_ring(&apparatus);
-    return apparatus;
+struct testbed testbed_make(void) {
+    struct testbed testbed = {.line_bytes = SMALLEST_LINE,
+                              .rings = map(LARGEST_RING, true),
+                              .pages = map(page_bytes() * PAGES_APART * MOST_PAGES, false)};
+    if (!(memory_available() < 1.5 * MEMORY_RING_BYTES))
+        link_memory_ring(&testbed);
+    return testbed;
 }
 
-static struct link *ring_node(const struct apparatus *apparatus, size_t i) {
-    const enum experiment experiment = apparatus->experiment;
+static struct link *ring_node(const struct testbed *testbed, size_t i) {
+    const enum experiment experiment = testbed->experiment;
     if (experiment == EXPERIMENT_BYTES)
-        return node_at(apparatus->rings, i * apparatus->line_bytes);
+        return node_at(testbed->rings, i * testbed->line_bytes);
     if (experiment == EXPERIMENT_PAGES) // Each in another set of the cache.
-        return node_at(apparatus->pages,
+        return node_at(testbed->pages,
                        i * PAGES_APART * page_bytes() + i * SMALLEST_LINE % page_bytes());
-    const size_t place = experiment >= EXPERIMENT_MOVED_32
-                             ? i * 4 * KIB + i % 2 * nodes_moved(experiment)
-                             : i * nodes_apart(experiment);
-    return node_at(apparatus->rings, apparatus->offset + place);
+    const size_t place = experiment >= EXPERIMENT_OFFSET_32
+                             ? i * 4 * KIB + i % 2 * offset_of(experiment)
+                             : i * stride_of(experiment);
+    return node_at(testbed->rings, testbed->offset + place);
 }
 
 // Each new node goes in after one picked at random, so no prefetcher can tell the order.
-static void grow_ring(struct apparatus *apparatus, size_t nodes) {
-    if (apparatus->nodes == 0) {
-        apparatus->offset = 512 * random_below(8); // Another set than last time, most likely.
-        struct link *const first = ring_node(apparatus, apparatus->nodes++);
-        apparatus->at = first->next = first;
+static void grow_ring(struct testbed *testbed, size_t nodes) {
+    if (testbed->nodes == 0) {
+        testbed->offset = 512 * random_below(8); // Another set than last time, most likely.
+        struct link *const first = ring_node(testbed, testbed->nodes++);
+        testbed->at = first->next = first;
     }
-    for (; apparatus->nodes < nodes; apparatus->nodes++) {
-        struct link *const added = ring_node(apparatus, apparatus->nodes),
-                           *const before = ring_node(apparatus, random_below(apparatus->nodes));
+    for (; testbed->nodes < nodes; testbed->nodes++) {
+        struct link *const added = ring_node(testbed, testbed->nodes), *const before = ring_node(
+                                                                           testbed,
+                                                                           random_below(
+                                                                               testbed->nodes));
         added->next = before->next;
         before->next = added;
     }
 }
 
-bool apparatus_can_run(const struct apparatus *apparatus, enum experiment experiment) {
-    return apparatus->far[0] || experiment < EXPERIMENT_MEMORY ||
+bool testbed_can_run(const struct testbed *testbed, enum experiment experiment) {
+    return testbed->in_memory[0] || experiment < EXPERIMENT_MEMORY ||
            experiment > EXPERIMENT_MIXED_WINDOW;
 }
 
-void apparatus_set_up(struct apparatus *apparatus, enum experiment experiment, size_t x) {
-    if (experiment != apparatus->experiment || x < apparatus->x)
-        apparatus->nodes = 0;
-    apparatus->experiment = experiment;
-    apparatus->x = x;
-    if (experiment >= EXPERIMENT_APART_4K) {
-        grow_ring(apparatus, experiment == EXPERIMENT_BYTES ? x / apparatus->line_bytes : x);
-        apparatus_run(apparatus, 1 + apparatus->nodes / CHASE_LOADS);
+void testbed_set_up(struct testbed *testbed, enum experiment experiment, size_t x) {
+    if (experiment != testbed->experiment || x < testbed->x)
+        testbed->nodes = 0;
+    testbed->experiment = experiment;
+    testbed->x = x;
+    if (experiment >= EXPERIMENT_STRIDE_4K) {
+        grow_ring(testbed, experiment == EXPERIMENT_BYTES ? x / testbed->line_bytes : x);
+        testbed_run(testbed, 1 + testbed->nodes / CHASE_LOADS);
     }
 }
 
-static double stream_of(enum stream_kind stream, size_t laps, int counted) {
-    run_stream(stream, laps);
+// Returns `counted`, the instructions of an iteration that use the units in question.
+static double independent(enum instruction_kind kind, size_t iterations, int counted) {
+    run_independent(kind, iterations);
     return counted;
 }
 
-// Returns the operations in one lap.
-static double run_loop(struct apparatus *apparatus, size_t laps) {
-    const enum experiment experiment = apparatus->experiment;
+// Returns the operations in one iteration.
+static double run_loop(struct testbed *testbed, size_t iterations) {
+    const enum experiment experiment = testbed->experiment;
     switch (experiment) {
-    case EXPERIMENT_NOPS: return stream_of(STREAM_NOPS, laps, STREAM_INSTRUCTIONS);
-    case EXPERIMENT_MIXED: return stream_of(STREAM_MIXED, laps, STREAM_INSTRUCTIONS);
-    case EXPERIMENT_ADDS: return stream_of(STREAM_ADDS, laps, STREAM_INSTRUCTIONS);
-    case EXPERIMENT_MULTIPLIES: return stream_of(STREAM_MULTIPLIES, laps, STREAM_WORK);
-    case EXPERIMENT_LOADS: return stream_of(STREAM_LOADS, laps, STREAM_WORK);
+    case EXPERIMENT_NOPS: return independent(INDEPENDENT_NOPS, iterations, LOOP_INSTRUCTIONS);
+    case EXPERIMENT_MIXED: return independent(INDEPENDENT_MIXED, iterations, LOOP_INSTRUCTIONS);
+    case EXPERIMENT_ADDS: return independent(INDEPENDENT_ADDS, iterations, LOOP_INSTRUCTIONS);
+    case EXPERIMENT_MULTIPLIES:
+        return independent(INDEPENDENT_MULTIPLIES, iterations, BODY_INSTRUCTIONS);
+    case EXPERIMENT_LOADS: return independent(INDEPENDENT_LOADS, iterations, BODY_INSTRUCTIONS);
     case EXPERIMENT_MULTIPLY_CHAIN:
-        gauge_run(GAUGE_MULTIPLIES, laps * GAUGE_BLOCK);
+        gauge_run(GAUGE_MULTIPLIES, iterations * GAUGE_BLOCK);
         return GAUGE_BLOCK;
     case EXPERIMENT_STEADY_BRANCHES:
     case EXPERIMENT_RANDOM_BRANCHES:
-        run_branches(experiment == EXPERIMENT_RANDOM_BRANCHES, laps);
+        run_branches(experiment == EXPERIMENT_RANDOM_BRANCHES, iterations);
         return BRANCHES;
     case EXPERIMENT_MEMORY:
         for (size_t i = 0; i < 2; i++) // Both move, or one would catch up with the other.
-            apparatus->far[i] = run_chase(apparatus->far[i], laps);
+            testbed->in_memory[i] = run_chase(testbed->in_memory[i], iterations);
         return 2 * CHASE_LOADS;
     case EXPERIMENT_NOP_WINDOW:
     case EXPERIMENT_MIXED_WINDOW:
-        run_spaced_loads(apparatus->far,
+        run_spaced_loads(testbed->in_memory,
                          experiment == EXPERIMENT_NOP_WINDOW ? FILLER_NOPS : FILLER_MIXED,
-                         apparatus->x, laps);
+                         testbed->x, iterations);
         return 1;
-    default: apparatus->at = run_chase(apparatus->at, laps); return CHASE_LOADS;
+    default: testbed->at = run_chase(testbed->at, iterations); return CHASE_LOADS;
     }
 }
 
-double apparatus_run(struct apparatus *apparatus, size_t laps) {
-    return run_loop(apparatus, laps) * (double)laps;
+double testbed_run(struct testbed *testbed, size_t iterations) {
+    return run_loop(testbed, iterations) * (double)iterations;
 }

@@ -8,11 +8,13 @@
 // The size after `x`, where 0 asks for the first. Returns 0 after the last.
 size_t next_size(enum experiment experiment, size_t x);
 
-struct apparatus {
+// The memory that the experiments run in.
+struct testbed {
     size_t line_bytes; // How far apart the nodes of EXPERIMENT_BYTES lie.
 
     unsigned char *rings, *pages;
-    const struct link *far[2]; // On a ring larger than the caches; NULL when memory is short.
+    const struct link
+        *in_memory[2]; // Cursors on a ring larger than the caches; NULL when memory is short.
 
     // The experiment that is set up.
     enum experiment experiment;
@@ -21,11 +23,11 @@ struct apparatus {
 };
 
 // Maps up to 350 MiB, which stay until the process ends.
-struct apparatus apparatus_make(void);
-bool apparatus_can_run(const struct apparatus *apparatus, enum experiment experiment);
+struct testbed testbed_make(void);
+bool testbed_can_run(const struct testbed *testbed, enum experiment experiment);
 // Builds what the experiment needs, and brings it into the caches.
-void apparatus_set_up(struct apparatus *apparatus, enum experiment experiment, size_t x);
-// Returns the number of operations in so many laps.
-double apparatus_run(struct apparatus *apparatus, size_t laps);
+void testbed_set_up(struct testbed *testbed, enum experiment experiment, size_t x);
+// Returns the number of operations in so many iterations.
+double testbed_run(struct testbed *testbed, size_t iterations);
 
 #endif

@@ -4,35 +4,38 @@
 
 #include "base/base.h"
 
-// A stream is instructions that do not wait for each other, so only the core's units limit it.
-enum stream_kind {
-    STREAM_NOPS,
-    STREAM_MIXED, // Integer and vector work and loads, so that no one kind of unit is the limit.
-    STREAM_ADDS,
-    STREAM_MULTIPLIES,
-    STREAM_LOADS
+// These loops measure throughput: no instruction waits for another, so only the core's units limit
+// them.
+enum instruction_kind {
+    INDEPENDENT_NOPS,
+    INDEPENDENT_MIXED, // Integer and vector work and loads, so that no one kind of unit is the
+                       // limit.
+    INDEPENDENT_ADDS,
+    INDEPENDENT_MULTIPLIES,
+    INDEPENDENT_LOADS
 };
 
-enum { STREAM_INSTRUCTIONS = 241 }; // In a lap, where the loop's count and jump are one.
-enum { STREAM_WORK = 240 };
-void run_stream(enum stream_kind stream, size_t laps);
+// In an iteration. The loop's own decrement and jump fuse into one more instruction.
+enum { BODY_INSTRUCTIONS = 240, LOOP_INSTRUCTIONS = 241 };
+void run_independent(enum instruction_kind kind, size_t iterations);
 
-// Each lap takes BRANCHES branches, which go by random bits or all the same way.
+// Each iteration takes BRANCHES branches, which go by random bits or all the same way.
 enum { BRANCHES = 32 };
-void run_branches(bool random, size_t laps);
+void run_branches(bool random, size_t iterations);
 
 // Each node of a ring holds the address of the next, so each load waits for the one before.
 struct link {
     const struct link *next;
 };
 
-enum { CHASE_LOADS = 16 }; // In a lap.
-const struct link *run_chase(const struct link *from, size_t laps);
+enum { CHASE_LOADS = 16 }; // In an iteration.
+const struct link *run_chase(const struct link *from, size_t iterations);
 
-// Each lap takes one step from both cursors, and runs `fillers` other instructions after each.
+// Each iteration takes one step from both cursors, and runs `fillers` other instructions after
+// each.
 enum filler { FILLER_NOPS, FILLER_MIXED };
 enum { MOST_FILLERS = 960 };
 void run_spaced_loads(const struct link *cursors[2], enum filler filler, size_t fillers,
-                      size_t laps);
+                      size_t iterations);
 
 #endif

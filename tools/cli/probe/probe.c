@@ -2,22 +2,23 @@
 
 #include "base/files.h"
 #include "base/machine.h"
+#include "base/message.h"
 #include "base/process.h"
+#include "base/temporary.h"
 #include "cli/course.h"
 #include "cli/probe/deduce.h"
 #include "cli/probe/survey.h"
 
 #include <sys/stat.h>
-#include <sys/wait.h>
 #include <time.h>
 #include <unistd.h>
 
-static char *bin_folder(void) {
+static const char *bin_folder(void) {
     return format_string("%s/bin", course_root());
 }
 
-static struct facts told_facts(void) {
-    struct facts told = facts_none();
+static struct facts system_facts(void) {
+    struct facts reported = facts_none();
     const struct cache l1 = machine_cache(1);
     const double sizes[FACT_COUNT] = {[FACT_LINE_BYTES] = l1.line,
                                       [FACT_L1_BYTES] = l1.bytes,
@@ -26,74 +27,75 @@ static struct facts told_facts(void) {
                                       [FACT_PAGE_BYTES] = (double)sysconf(_SC_PAGESIZE)};
     for (enum fact fact = 0; fact < FACT_COUNT; fact++) {
         if (sizes[fact] > 0) {
-            told.of[fact] = (struct interval){sizes[fact], sizes[fact], sizes[fact]};
-            told.source[fact] = SOURCE_SYSTEM;
+            reported.of[fact] = (struct interval){sizes[fact], sizes[fact], sizes[fact]};
+            reported.source[fact] = SOURCE_SYSTEM;
         }
     }
-    return told;
+    return reported;
 }
 
 static struct facts measure_here(enum survey_scope scope) {
-    const struct facts told = told_facts();
-    char *const bin = bin_folder();
-    mkdir(bin, 0777);
-    const struct curves curves = survey_core(scope, bin);
-    free(bin);
+    const struct facts reported = system_facts();
+    mkdir(bin_folder(), 0777);
+    const struct curves curves = survey_core(scope, bin_folder());
     struct facts timed = deduce_facts(&curves);
     for (enum fact fact = 0; fact < FACT_COUNT && emulator_name(); fact++)
         timed.source[fact] = SOURCE_EMULATED;
-    return better_facts(&told, &timed);
+    return better_facts(&reported, &timed);
 }
 
-// A child does the work, so that this process keeps its CPUs and its size.
-static struct facts measure(enum survey_scope scope) {
-    int ends[2];
-    fflush(NULL);
-    const pid_t parent = getpid(), child = pipe(ends) == 0 ? fork() : -1;
-    if (child < 0)
-        fail(STATUS_FAILED, "cannot start the probe: %s; close other programs", strerror(errno));
-    struct facts facts;
-    if (child == 0) {
-        end_with_parent(parent, SIGKILL);
-        facts = measure_here(scope);
-        _exit(write(ends[1], &facts, sizeof facts) != sizeof facts);
+static void transfer_facts(struct message *message, struct facts *facts) {
+    for (enum fact fact = 0; fact < FACT_COUNT; fact++) {
+        transfer_record(message, fact_name(fact));
+        transfer_real(message, &facts->of[fact].value);
+        transfer_real(message, &facts->of[fact].low);
+        transfer_real(message, &facts->of[fact].high);
+        facts->source[fact] =
+            (enum source)transfer_whole(message, facts->source[fact], SOURCE_COUNT - 1);
     }
-    close(ends[1]);
-    const bool whole = read(ends[0], &facts, sizeof facts) == sizeof facts;
-    close(ends[0]);
-    waitpid(child, NULL, 0);
-    if (!whole)
-        fail(STATUS_FAILED, "the probe was stopped before it ended; it needs 350 MiB of memory");
+    transfer_end(message);
+}
+
+// A child does the work, so that this process is not left pinned, with 350 MiB mapped.
+static struct facts measure(enum survey_scope scope) {
+    FILE *const file = temporary_file();
+    struct facts facts = facts_none();
+    struct message message = {0};
+    const pid_t child = fork_child(SIGKILL);
+    if (child == 0) {
+        facts = measure_here(scope);
+        transfer_facts(&message, &facts);
+        _exit(fputs(message.written.chars, file) == EOF || fflush(file) != 0);
+    }
+    wait_child(child, INFINITY, NULL);
+    message.unread = read_and_close(file);
+    transfer_facts(&message, &facts);
+    if (message.broken)
+        fail(STATUS_FAILED,
+             "the probe was stopped before it ended; it needs 350 MiB of memory, and 1 KiB in %s",
+             temporary_folder());
     return facts;
 }
 
 struct facts kept_facts(void) {
-    char *const bin = bin_folder();
-    const struct facts facts = facts_load(bin);
-    free(bin);
-    return facts;
+    return facts_load(bin_folder());
 }
 
 // Adds what is better in the kept facts to these, and keeps the result.
 static struct facts keep(struct facts facts) {
-    char *const bin = bin_folder(), *const path = facts_path(bin),
-                *const old = read_text(path, NULL);
+    const char *const path = facts_path(bin_folder()), *const old = read_text(path, NULL);
     struct facts older;
     if (old && facts_read_csv(old, &older, NULL))
         facts = better_facts(&older, &facts);
-    char *const csv = facts_csv(&facts);
-    const char *why = "";
-    if (!replace_file(path, csv, strlen(csv), &why))
-        complain("cannot keep the facts in %s: %s; they will be measured each time", bin, why);
-    free(csv);
-    free(old);
-    free(path);
-    free(bin);
+    const char *const csv = facts_csv(&facts), *error;
+    if (!replace_file(path, csv, strlen(csv), &error))
+        complain("cannot keep the facts in %s: %s; they will be measured each time", bin_folder(),
+                 error);
     return facts;
 }
 
-struct probe probe_core(enum probe_age age) {
-    if (age == PROBE_ANY_AGE) {
+struct probe probe_core(bool again) {
+    if (!again) {
         const struct facts kept = kept_facts();
         if (facts_stand_in() || (facts_any(&kept) && !facts_any_shared(&kept)))
             return (struct probe){kept, false};
@@ -102,17 +104,15 @@ struct probe probe_core(enum probe_age age) {
     return (struct probe){keep(measure(SURVEY_ALL)), true};
 }
 
-// On a machine that is never quiet, commands would otherwise each spend 9 s on trying again.
+// Shared facts are used as they are for 10 minutes. On a machine that is never quiet, every command
+// would otherwise spend 9 s on trying again.
 struct facts probed_facts(void) {
-    enum { PATIENCE_SECONDS = 600 };
-    char *const bin = bin_folder(), *const path = facts_path(bin);
+    enum { RETRY_SECONDS = 600 };
     struct stat status;
-    const bool recent =
-        stat(path, &status) == 0 && labs((long)(time(NULL) - status.st_mtime)) < PATIENCE_SECONDS;
-    free(path);
-    free(bin);
+    const bool recent = stat(facts_path(bin_folder()), &status) == 0 &&
+                        labs((long)(time(NULL) - status.st_mtime)) < RETRY_SECONDS;
     const struct facts kept = kept_facts();
-    return recent && facts_any(&kept) ? kept : probe_core(PROBE_ANY_AGE).facts;
+    return recent && facts_any(&kept) ? kept : probe_core(false).facts;
 }
 
 struct facts quick_facts(void) {

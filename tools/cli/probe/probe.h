@@ -1,6 +1,6 @@
 // Measures the facts of base/facts.h from the clock alone, and keeps them under bin/.
 //
-// experiments.c builds each experiment round a loop from loops.c. survey.c times them, samples.c
+// experiments.c builds each experiment round a loop from loops.c. survey.c times them, curves.c
 // turns the quiet samples into curves, and deduce.c reads the facts off the curves.
 #ifndef PROBE_H
 #define PROBE_H
@@ -15,16 +15,13 @@ struct facts probed_facts(void);
 // latency, within 0.3 s, in silence, and does not keep them.
 struct facts quick_facts(void);
 
-enum probe_age {
-    PROBE_ANY_AGE, // Probes again only if a kept fact was timed on a shared core.
-    PROBE_ANEW     // Also overrules LAB_FACTS.
-};
-
 struct probe {
     struct facts facts; // Of each, the best reading that this machine has given.
     bool measured;      // Just now, rather than read from a file.
 };
 
-struct probe probe_core(enum probe_age age);
+// Measures unless LAB_FACTS is set, or there are kept facts and none was timed on a shared core.
+// With `again` it measures in any case.
+struct probe probe_core(bool again);
 
 #endif

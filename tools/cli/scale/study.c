@@ -2,15 +2,14 @@
 
 #include "base/files.h"
 #include "base/gauge.h"
-#include "base/run_report.h"
 
 #include <unistd.h>
 
 enum { MOST_LAUNCHES = 5 };
 // A row gets no more launches once it has taken this long.
 static const double row_seconds = 1.5;
-// Coordinates of pairs: about as many as a sweep can time at each point, and as simulate in a
-// second.
+// An element is one coordinate of one pair of points. These are about as many as a sweep can time
+// at each value, and as many as valgrind simulates in a second.
 static const double sweep_elements = 1e8, simulated_elements = 2.5e7;
 
 #define add_word(words, ...) strings_keep(words, format_string(__VA_ARGS__))
@@ -40,33 +39,31 @@ static double elements_at(const struct study *study, size_t n) {
     return (double)n * (double)n * (double)study->dimensions;
 }
 
-// Ten minutes for a queue, and 100 ns for each coordinate, which is slower than valgrind.
+// Ten minutes for a queue, and 100 ns for each element, which is more than even valgrind takes.
 static double deadline_of(const struct study *study) {
     return study->deadline ? (double)study->deadline : 600 + 1e-7 * elements_at(study, study->n);
 }
 
-// These two free `words`.
-static struct finished run_here(struct strings words) {
-    strings_keep(&words, NULL);
-    const struct finished run = run_program((const char *const *)words.items, "");
-    strings_free(&words);
-    return run;
-}
-
-static struct gathered run_row(const struct study *study, const struct scale_row *row,
-                               struct strings words) {
+// Launches the row's job once.
+static bool run_row(const struct study *study, const struct scale_row *row, struct strings words,
+                    struct job_figures *figures, const char **error) {
     strings_add(&words, "--as-rank");
     add_word(&words, "--variant=%s", row->variant);
     if (study->parameter)
-        add_word(&words, "--%s=%zu", study->parameter_name, study->parameter);
-    struct finished job = launch(&study->launcher, row->ranks, deadline_of(study), &words);
-    const struct gathered gathered = gather(&job, row->ranks);
-    finished_free(&job);
-    strings_free(&words);
-    return gathered;
+        add_word(&words, "--%s=%zu", study->described.lab.parameter, study->parameter);
+    struct arena arena = {0}; // The reports of 4,096 ranks take 9 MB.
+    arena_enter(&arena);
+    const struct finished job = launch(&study->launcher, row->ranks, deadline_of(study), &words);
+    const char *cause;
+    const bool ok = gather(&job, row->ranks, figures, &cause);
+    arena_leave(&arena);
+    if (!ok)
+        set_error(error, "%s", cause);
+    arena_release(&arena);
+    return ok;
 }
 
-bool study_is_tuned(const struct study *study, const char *variant) {
+bool study_takes_parameter(const struct study *study, const char *variant) {
     const struct described_variant *const found = run_report_variant(&study->described, variant);
     return found && found->takes_parameter;
 }
@@ -77,7 +74,6 @@ void study_open(struct study *study) {
         fail(STATUS_USAGE,
              "lab %s does not divide its work among ranks; run it with `tools/pin.sh bin/%s`",
              study->lab.number, study->lab.number);
-    study->parameter_name = study->described.lab.parameter;
 }
 
 static void choose_variants(struct study *study) {
@@ -91,15 +87,15 @@ static void choose_variants(struct study *study) {
     for (size_t i = 0, named = study->variants.count; i < all.count && !named; i++)
         if (!same(all.items[i], "yours"))
             strings_add(&study->variants, all.items[i]);
-    strings_free(&all);
 }
 
-// A rank with no rows tries the arguments and the points, before any job waits in a queue.
+// Checks the arguments and the points file here, before any job waits in a queue. As one rank of
+// four billion, the lab has no rows to work on.
 static void try_arguments(struct study *study) {
     struct strings words = as_asked(study);
     strings_add(&words, "--as-rank");
     strings_add(&words, "--rank=0/4000000000");
-    struct finished run = run_here(words);
+    const struct finished run = run_program(command_of(&words), "");
     struct rank_report report;
     fputs(run.err, stderr);
     if (!run.succeeded || !rank_report_read(run.out, &report)) {
@@ -109,7 +105,6 @@ static void try_arguments(struct study *study) {
     }
     study->n = report.n;
     study->dimensions = report.dimensions;
-    finished_free(&run);
 }
 
 static void show_progress(const char *doing, const struct scale_row *row) {
@@ -130,11 +125,12 @@ static void choose_parameter(struct study *study, const char *variant) {
     strings_add(&words, "--sweep");
     strings_add(&words, "--no-counts");
     // Beside the binary, as that is a folder which the node shares with this machine.
-    char *const path = format_string("%s/bin/.build/sweep.%ld", course_root(), (long)getpid());
+    const char *const path =
+        format_string("%s/bin/.build/sweep.%ld", course_root(), (long)getpid());
     add_word(&words, "--report=%s", path);
-    struct finished job = launch(&study->launcher, 1, deadline_of(study), &words);
+    const struct finished job = launch(&study->launcher, 1, deadline_of(study), &words);
     show_progress("", NULL);
-    char *const text = read_text(path, NULL);
+    const char *const text = read_text(path, NULL);
     unlink(path);
     struct run_report report;
     run_report_read(text ? text : "", &report);
@@ -148,30 +144,51 @@ static void choose_parameter(struct study *study, const char *variant) {
     }
     if (!job.succeeded || !study->parameter)
         fail(STATUS_FAILED,
-             "the sweep failed in rank 0 (%.*s); mend that, or skip the sweep with --%s N",
-             (int)strcspn(job.err, "\n"), job.err, study->parameter_name);
+             "the sweep failed in rank 0 (%.*s); fix that, or skip the sweep with --%s N",
+             (int)strcspn(job.err, "\n"), job.err, study->described.lab.parameter);
     study->swept = true;
-    run_report_free(&report);
-    free(text);
-    free(path);
-    finished_free(&job);
-    strings_free(&words);
 }
 
 // Noise only adds time, so the quickest launch is the one to keep.
 static void time_row(const struct study *study, struct scale_row *row) {
     show_progress("timing", row);
     const double start = now_ns();
-    while (!row->best.failure && row->launches < MOST_LAUNCHES &&
-           now_ns() - start < 1e9 * row_seconds) {
+    while (!row->failure && row->launches < MOST_LAUNCHES && now_ns() - start < 1e9 * row_seconds) {
         struct strings words = as_asked(study);
         if (study->counting != STUDY_COUNT_AS_NEEDED)
             strings_add(&words, "--no-counts");
-        const struct gathered job = run_row(study, row, words);
-        if (row->launches++ == 0 || job.failure || job.seconds < row->best.seconds)
+        struct job_figures job;
+        const bool ok = run_row(study, row, words, &job, &row->failure);
+        if (row->launches++ == 0 || !ok || job.seconds < row->best.seconds)
             row->best = job;
-        row->slowest = job.failure ? NAN : fmax(row->slowest, job.seconds);
+        row->slowest = ok ? fmax(row->slowest, job.seconds) : NAN;
     }
+}
+
+static bool simulate_counts(struct study *study) {
+    const bool full_size = study->size_given && study->counting == STUDY_SIMULATE;
+    while (!full_size && elements_at(study, study->counted_n) > simulated_elements &&
+           study->counted_n > 64)
+        study->counted_n /= 2;
+    study->source = SOURCE_SIMULATED;
+    for (struct scale_row *row = study->items; row < study->items + study->count; row++) {
+        if (row->failure)
+            continue;
+        show_progress("simulating", row);
+        struct strings words = at_size(study, study->counted_n);
+        strings_add(&words, "--simulate");
+        struct job_figures job;
+        const char *error;
+        if (!run_row(study, row, words, &job, &error)) {
+            show_progress("", NULL);
+            complain("simulating %s with %zu ranks failed: %s; --no-counts leaves it out",
+                     row->variant, row->ranks, error);
+            return false;
+        }
+        row->best.references = job.references;
+        row->best.misses = job.misses;
+    }
+    return true;
 }
 
 // Counts come from one source for all rows, or they could not be compared.
@@ -179,59 +196,34 @@ static bool find_counts(struct study *study) {
     struct scale_row *const end = study->items + study->count;
     bool counted = true;
     for (const struct scale_row *row = study->items; row < end; row++)
-        counted &= row->best.failure || !isnan(row->best.misses);
+        counted &= row->failure || !isnan(row->best.misses);
     study->source = counted ? SOURCE_COUNTER : SOURCE_COUNT;
     study->counted_n = study->n;
-    for (struct scale_row *row = study->items; row < end && !counted; row++)
-        row->best.references = row->best.misses = NAN;
-    char *const valgrind = find_program("valgrind");
-    const bool simulates = !counted && study->counting != STUDY_NO_COUNTS && valgrind;
-    free(valgrind);
-    if (!simulates)
+    if (counted)
         return true;
-
-    const bool whole = study->size_given && study->counting == STUDY_SIMULATE;
-    while (!whole && elements_at(study, study->counted_n) > simulated_elements &&
-           study->counted_n > 64)
-        study->counted_n /= 2;
-    study->source = SOURCE_SIMULATED;
-    for (struct scale_row *row = study->items; row < end; row++) {
-        if (row->best.failure)
-            continue;
-        show_progress("simulating", row);
-        struct strings words = at_size(study, study->counted_n);
-        strings_add(&words, "--simulate");
-        const struct gathered job = run_row(study, row, words);
-        row->best.references = job.references;
-        row->best.misses = job.misses;
-        if (job.failure) {
-            show_progress("", NULL);
-            complain("simulating %s with %zu ranks failed: %s; --no-counts leaves it out",
-                     row->variant, row->ranks, job.failure);
-            free(job.failure);
-            return false;
-        }
-    }
-    return true;
+    for (struct scale_row *row = study->items; row < end; row++)
+        row->best.references = row->best.misses = NAN;
+    return study->counting == STUDY_NO_COUNTS || !find_program("valgrind") ||
+           simulate_counts(study);
 }
 
-static void check_sum(struct scale_row *row, const struct scale_row *first) {
+static void compare_checksums(struct scale_row *row, const struct scale_row *first) {
     const double own = row->best.checksum, wanted = first->best.checksum;
     if (fabs(own - wanted) <= 1e-9 * wanted)
         return;
     row->best = no_figures();
-    row->best.failure = format_string("its checksum is %.12g, but that of %s with %zu is %.12g",
-                                      own, first->variant, first->ranks, wanted);
+    row->failure = format_string("its checksum is %.12g, but that of %s with %zu is %.12g", own,
+                                 first->variant, first->ranks, wanted);
     row->slowest = NAN;
 }
 
 static void compare_rows(struct study *study) {
-    const struct scale_row *first_sound = NULL, *base = study->items;
+    const struct scale_row *first_ok = NULL, *base = study->items;
     for (struct scale_row *row = study->items; row < study->items + study->count; row++) {
-        if (!row->best.failure && first_sound)
-            check_sum(row, first_sound);
-        else if (!row->best.failure)
-            first_sound = row;
+        if (!row->failure && first_ok)
+            compare_checksums(row, first_ok);
+        else if (!row->failure)
+            first_ok = row;
         base = row->variant == base->variant ? base : row;
         row->speedup = base->best.seconds / row->best.seconds;
         row->efficiency = row->speedup * (double)base->ranks / (double)row->ranks;
@@ -242,7 +234,7 @@ bool study_run(struct study *study) {
     choose_variants(study);
     try_arguments(study);
     for (size_t i = 0; i < study->variants.count && !study->parameter; i++)
-        if (study_is_tuned(study, study->variants.items[i]))
+        if (study_takes_parameter(study, study->variants.items[i]))
             choose_parameter(study, study->variants.items[i]);
     for (size_t i = 0; i < study->variants.count; i++)
         for (size_t j = 0; j < study->ranks.count; j++) {
@@ -252,23 +244,13 @@ bool study_run(struct study *study) {
             time_row(study, &study->items[study->count - 1]);
         }
     compare_rows(study);
-    bool sound = find_counts(study);
+    bool ok = find_counts(study);
     show_progress("", NULL);
     for (const struct scale_row *row = study->items; row < study->items + study->count; row++)
-        if (row->best.failure) {
-            complain("%s with %zu rank%s failed: %s; mend that, and run it again", row->variant,
-                     row->ranks, row->ranks == 1 ? "" : "s", row->best.failure);
-            sound = false;
+        if (row->failure) {
+            complain("%s with %zu rank%s failed: %s; fix that, and run it again", row->variant,
+                     row->ranks, row->ranks == 1 ? "" : "s", row->failure);
+            ok = false;
         }
-    return sound;
-}
-
-void study_free(struct study *study) {
-    for (size_t i = 0; i < study->count; i++)
-        free(study->items[i].best.failure);
-    free(study->items);
-    free(study->ranks.items);
-    strings_free(&study->variants);
-    strings_free(&study->arguments);
-    run_report_free(&study->described);
+    return ok;
 }

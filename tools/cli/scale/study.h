@@ -3,17 +3,17 @@
 #define SCALE_STUDY_H
 
 #include "cli/course.h"
-#include "cli/scale/gather.h"
-#include "cli/scale/launch.h"
+#include "cli/scale/job.h"
 
 // A figure that was not measured is NAN.
 struct scale_row {
     const char *variant;
     size_t ranks;
-    struct gathered best; // The quickest launch, with the counts from either source.
-    double slowest;       // The seconds of the slowest.
+    struct job_figures best; // The quickest launch, with the counts from either source.
+    double slowest;          // The seconds of the slowest.
     size_t launches;
     double speedup, efficiency;
+    const char *failure; // Why the row has no figures; NULL if it has.
 };
 
 enum study_counting { STUDY_COUNT_AS_NEEDED, STUDY_SIMULATE, STUDY_NO_COUNTS };
@@ -35,23 +35,21 @@ struct study {
 
     // What the lab says of itself.
     struct run_report described;
-    const char *parameter_name;
     size_t n, dimensions;
 
     // What was found.
-    bool swept;
+    bool swept;         // The parameter is the best of a sweep.
     enum source source; // Of the counts; SOURCE_COUNT when there are none.
-    size_t counted_n;
+    size_t counted_n;   // The size at which they were taken.
     struct scale_row *items;
     size_t count, capacity;
 };
 
 // Builds the lab, and reads its description. Ends the program when it has no ranks.
 void study_open(struct study *study);
-bool study_is_tuned(const struct study *study, const char *variant);
+bool study_takes_parameter(const struct study *study, const char *variant);
 
 // Says on stderr what failed. Returns whether nothing did.
 bool study_run(struct study *study);
-void study_free(struct study *study);
 
 #endif
