@@ -185,7 +185,7 @@ $log,miss-percent,2,,24.994,,,ok"
 
 @test "labelled reports and many files are read in that memory too" {
     cli=$(make -s cli-path)
-    run -0 --separate-stderr bash -c "ulimit -v 16000; yes \"\$1\" | head -n 700000 | $cli counters --csv" \
+    run -0 --separate-stderr bash -c "ulimit -v 16000; yes \"\$1\" | head -n 800000 | $cli counters --csv" \
         - "$(report 10 1 | sed 's/^/[3] /')"
     is "$(row cache-misses)" 100000,100000,1,1,1,incomplete
     # A rank with a high number takes about 1 MiB for each file.

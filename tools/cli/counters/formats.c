@@ -29,7 +29,7 @@ static bool scan_comment(const char *rest, struct reading *reading) {
         return false;
     for (const char *at = rest; (at = strpbrk(at, "([")); at++)
         scan_share(at, &reading->share);
-    for (const char *at = rest; (at = find_text(at, "  "));) {
+    for (const char *at = rest; (at = strstr(at, "  "));) {
         const char *const word = skip_spaces(at), *end;
         struct amount amount;
         struct event_name event;
@@ -155,7 +155,7 @@ static struct parsed_line parse_json(const char *line) {
     struct amount percent = {.value = 100};
     if (!count || !event || !(count = scan_plain(count, &parsed.reading.amount)) ||
         !strchr("\",", *count) || !(event = scan_event(event, &parsed.reading.event)) ||
-        *event != '"' || find_text(count, "\"counter-value\"") ||
+        *event != '"' || strstr(count, "\"counter-value\"") ||
         (share ? !scan_plain(share, &percent) : !strchr(event, '}')))
         return of_kind(LINE_DAMAGED);
     if (unit)
@@ -232,7 +232,7 @@ static bool has_damaged_record(const char *line) {
 }
 
 struct parsed_line parse_line(const char *line, size_t reports_open) {
-    if (find_text(line, "\"counter-value\"") || starts_with(line, "{\"counter"))
+    if (strstr(line, "\"counter-value\"") || starts_with(line, "{\"counter"))
         return parse_json(line);
     const char *const flag = any_layout(line, reports_open);
     if (flag)

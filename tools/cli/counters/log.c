@@ -71,26 +71,25 @@ enum failure {
 
 // What a line from perf or from the launcher says of a rank's end.
 static enum failure failure_in(const char *line) {
-    if (find_text(line, "BAD TERMINATION OF ONE OF YOUR") || find_text(line, "exited on signal "))
+    if (strstr(line, "BAD TERMINATION OF ONE OF YOUR") || strstr(line, "exited on signal "))
         return RANK_LOST;
-    if (find_text(line, "exited with non-zero status"))
+    if (strstr(line, "exited with non-zero status"))
         return PROGRAM_DIED;
     const char *const colon = strrchr(line, ':');
     if (!colon)
         return NO_FAILURE;
-    if (find_text(line, "slurmstepd") &&
-        (find_text(line, " CANCELLED AT ") || find_text(line, "execve()")))
+    if (strstr(line, "slurmstepd") && (strstr(line, " CANCELLED AT ") || strstr(line, "execve()")))
         return RANK_LOST;
     if (starts_with(line, "Workload failed:"))
         return RANK_LOST;
-    if (find_text(line, "srun: error: ") && find_text(line, ": task"))
-        return find_text(line, "Exited with exit code") ? PROGRAM_DIED : RANK_LOST;
+    if (strstr(line, "srun: error: ") && strstr(line, ": task"))
+        return strstr(line, "Exited with exit code") ? PROGRAM_DIED : RANK_LOST;
     return colon > line && colon[1] == ' ' && names_signal(colon + 2) ? PROGRAM_DIED : NO_FAILURE;
 }
 
 // How many ranks the job had at least: 8 for "srun: error: node1: tasks 0,4-7: Killed"; else 0.
 static size_t ranks_named_in(const char *line) {
-    const char *at = find_text(line, "srun: error: ") ? after(line, ": task") : NULL;
+    const char *at = strstr(line, "srun: error: ") ? after(line, ": task") : NULL;
     size_t ranks = 0;
     if (at && *at == 's')
         at = skip_spaces(at + 1);
@@ -123,7 +122,7 @@ static void quote_first(char *quote, const char *line) {
 static void read_command(struct log_reader *job, const char *line) {
     static const char header[] = " Performance counter stats for '";
     const char *const command = starts_with(line, header) ? line + strlen(header) - 1 : "";
-    if (!ends_with(command, "':") || find_text(command, "  ") || find_text(command, "''"))
+    if (!ends_with(command, "':") || strstr(command, "  ") || strstr(command, "''"))
         return;
     quote_first(job->command, command);
     if (strncmp(job->command, command, QUOTE_LIMIT - 1) != 0)
@@ -142,8 +141,8 @@ static void read_whole_line(struct log_reader *job, struct stream *stream, const
     const bool reported = named && has_report(job, named - 1);
     if (failure != NO_FAILURE)
         quote_first(failure == RANK_LOST && !reported ? job->lost : job->died, line);
-    if (find_text(line, "perf_event_paranoid") || find_text(line, "event syntax error") ||
-        find_text(line, "perf: command not found") || find_text(line, "perf not found"))
+    if (strstr(line, "perf_event_paranoid") || strstr(line, "event syntax error") ||
+        strstr(line, "perf: command not found") || strstr(line, "perf not found"))
         quote_first(job->refusal, line);
     read_command(job, line);
     stream_read(stream, line, &job->totals);

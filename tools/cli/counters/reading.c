@@ -1,12 +1,5 @@
 #include "cli/counters/reading.h"
 
-const char *find_text(const char *line, const char *part) {
-    for (; (line = strchr(line, *part)); line++)
-        if (line[1] == part[1] && strncmp(line, part, strlen(part)) == 0)
-            return line;
-    return NULL;
-}
-
 static bool is_digit(char c) {
     return c >= '0' && c <= '9';
 }
@@ -174,8 +167,7 @@ const char *scan_share(const char *at, double *share) {
 }
 
 static bool is_usual(const char *name, bool whole) {
-    for (const char *at = usual_events;
-         (at = name[1] ? find_text(at + 1, name) : strchr(at + 1, *name));)
+    for (const char *at = usual_events; (at = strstr(at + 1, name));)
         if (at[-1] == ' ' && (!whole || at[strlen(name)] == ' '))
             return true;
     return false;

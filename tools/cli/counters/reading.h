@@ -39,9 +39,6 @@ bool is_usual_event(const struct event_name *event);
 // Such as `cache-ref`, which a report that was cut short may end with.
 bool is_start_of_usual_event(const char *name);
 
-// strstr, for short lines. The C library's builds a table on every call, which would take half of
-// the time that a long log needs. This is quickest when `part` starts with a rare character.
-const char *find_text(const char *line, const char *part);
 // How many digits `at` starts with.
 size_t count_digits(const char *at);
 

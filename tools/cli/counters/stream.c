@@ -150,8 +150,7 @@ static void open_report(struct stream *stream, struct totals *totals) {
 
 // From a metric such as `#    3,14`. One that ends far from the # may be another rank's count.
 static void learn_decimal_mark(const char *line, struct totals *totals) {
-    const char *const hash = find_text(line, "# "), *const metric =
-                                                        hash ? skip_spaces(hash + 1) : "";
+    const char *const hash = strstr(line, "# "), *const metric = hash ? skip_spaces(hash + 1) : "";
     const size_t whole = count_digits(metric), length = strcspn(metric, " ");
     if (whole > 0 && whole < length && metric + length - hash < COUNT_WIDTH - 4 &&
         strchr(".,", metric[whole]))
@@ -171,7 +170,7 @@ void stream_read(struct stream *stream, const char *line, struct totals *totals)
     if (!*skip_spaces(line))
         return;
     static const char header[] = "Performance counter stats for", footer[] = "seconds time elapsed";
-    for (const char *at = line; (at = find_text(at, header)); at++) {
+    for (const char *at = line; (at = strstr(at, header)); at++) {
         open_report(stream, totals);
         totals->tallies.system_wide = starts_with(at + strlen(header), " 'system wide'") ||
                                       starts_with(at + strlen(header), " 'CPU(s) ");
@@ -198,7 +197,7 @@ void stream_read(struct stream *stream, const char *line, struct totals *totals)
         read_fragments(stream, line, totals);
     }
 
-    for (const char *at = line; stream->open && (at = find_text(at, footer)); at++) {
+    for (const char *at = line; stream->open && (at = strstr(at, footer)); at++) {
         totals->footers++;
         read_elapsed(line, totals);
         if (stream->open == 1)
