@@ -127,8 +127,7 @@ static bool builds(const struct lab_folder *lab) {
     return run.succeeded;
 }
 
-// A point for each variant that declares its flops and bytes. Returns whether the run was
-// disturbed.
+// A point for each variant that gives its flops and bytes. Returns whether the run was disturbed.
 static bool add_kernels(struct chart *chart, const struct lab_folder *lab) {
     const struct run_report described = course_description(lab, TASK_EXERCISE);
     const struct described_variant *const first = described.lab.variants.items,
@@ -152,8 +151,7 @@ static bool add_kernels(struct chart *chart, const struct lab_folder *lab) {
     return run.report.disturbances != 0;
 }
 
-// The roofs come from the sweep of `lab`, and the points from earlier labs, which this builds and
-// runs.
+// The roofs come from the sweep of `lab`. The points come from building and running earlier labs.
 static void add_roofline(struct chart *chart, struct text *caption, const struct lab_folder *lab,
                          const struct results *sweep) {
     chart->x_label = "flops for each byte loaded or stored";

@@ -16,8 +16,7 @@ bool save_chart(const struct chart *chart, const char *svg_path);
 bool draw_sweep(const struct run_report *sweep, const struct lab_folder *lab, const char *svg_path,
                 FILE *terminal);
 // Runs the lab's sweep, which takes up to 30 s, and draws it. `arguments` go to the lab after
-// --sweep, and end with NULL. With a `terminal`, the lab's messages are shown even when it
-// succeeds.
+// --sweep, and end with NULL. With a `terminal`, the lab's messages are always shown.
 enum status sweep_and_plot(const struct lab_folder *lab, char *const *arguments,
                            const char *svg_path, FILE *terminal);
 // The default sweep, as an SVG file only.

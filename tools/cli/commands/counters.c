@@ -75,8 +75,7 @@ static const char *label_of(const struct tally *tally) {
     return format_string(*tally->unit ? "%s (%s)" : "%s", tally->event.name, tally->unit);
 }
 
-// The figures from `first_short` on are rounded. A long name becomes a footnote's number, as in
-// [2].
+// The figures from `first_short` on are rounded. A long name becomes a footnote, as in [2].
 static struct table lay_out(const struct perf_log *log, enum figure first_short) {
     struct table table = {.align = "lrrrrrl", .header_rows = 1};
     table_cell(&table, "event");

@@ -106,8 +106,7 @@ struct log_reader {
         struct stream *items; // By rank.
         size_t count, capacity;
     } ranks;
-    // The first line to say that a program died, that a rank was lost, and that perf could not
-    // count.
+    // The first line to say that a program died, a rank was lost, or perf could not count.
     char died[QUOTE_LIMIT], lost[QUOTE_LIMIT], refusal[QUOTE_LIMIT];
     size_t named_ranks; // The most that srun's errors imply.
     // What the first report counted, and the first command that differs from it.

@@ -42,8 +42,7 @@ static struct tally *find_or_add(struct tallies *tallies, const struct event_nam
 
 // perf scales each kind of core's count up to the whole run, so their plain sum would count the run
 // twice. Each is weighted by its share instead: 10 for 20% of the run and 60 for 80% make 50. If
-// the shares add up to less than 100%, the counter was multiplexed too, and the result is scaled
-// up.
+// the shares add up to less than 100%, the counter was multiplexed too, and that is scaled up.
 //
 // But where whole CPUs are counted, all kinds run at once. A share is then multiplexing alone, and
 // the plain sum is right. Shares that add up to more than 100% show that case too.
@@ -80,8 +79,7 @@ static void add_line(struct pending_count *count, const struct reading *reading)
     count->scaled |= share < 1;
 }
 
-// Among interleaved reports, a line belongs with the count that it brings nearest to a share of
-// 100%.
+// Among interleaved reports, a line belongs with the count whose share it brings nearest to 100%.
 static struct pending_count *other_half(struct pending_counts *pending, size_t tally,
                                         const struct reading *reading) {
     const double share = reading->amount.state == READING_COUNTED ? reading->share : 0;

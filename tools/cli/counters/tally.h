@@ -16,8 +16,7 @@ enum count_status {
 };
 
 struct tally {
-    struct event_name
-        event; // Its PMU is empty for a core's event, and uncore_imc for uncore_imc_0.
+    struct event_name event; // Its PMU is empty for a core's, and uncore_imc for uncore_imc_0.
     char unit[16];
     size_t reports, ranks; // The reports that named it, and those that gave it a value.
     long double sum, min, max;
@@ -65,8 +64,7 @@ void tally_qualify_names(struct tallies *tallies);
 // Joins `cycles` and `cycles:u` where they came from different reports. Where one report has both,
 // they keep their modifiers in their names.
 void tally_join_modifiers(struct tallies *tallies, size_t reports);
-// Removes what is only the start of an event's name, left by one of the reports that were cut
-// short.
+// Removes what is only the start of an event's name, left by a report that was cut short.
 void tally_drop_cut_names(struct tallies *tallies, size_t cut_reports);
 
 #endif

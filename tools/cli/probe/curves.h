@@ -1,5 +1,4 @@
-// What the probe has timed: its samples, and for each experiment a curve of cycles against a size
-// x.
+// What the probe has timed: its samples, and each experiment's curve of cycles against a size x.
 //
 // While the core's other hardware thread (its sibling) is busy, ours has half the window and shares
 // the units and caches. So each sample notes what the gauge of base/sibling.h read around it, and
@@ -80,7 +79,7 @@ struct sample_sets {
     size_t count, capacity;
 };
 
-// `idle` is the idle level, or NAN when the sibling was never seen to rest.
+// `idle` is the idle level, or NAN when the sibling was never seen to be idle.
 size_t quiet_samples(const struct sample_set *set, double idle);
 
 // A size with fewer quiet samples than this is read from all of its samples, and marked as shared.

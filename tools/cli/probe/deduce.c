@@ -79,8 +79,7 @@ static size_t last_below(const struct curve *curve, double threshold) {
     return curve->count;
 }
 
-// From the 8 KiB ring. A core that predicts addresses goes round a ring of a few lines without
-// waiting.
+// From the 8 KiB ring. A core that predicts addresses goes round a smaller one without waiting.
 static struct interval l1_latency(const struct curves *curves) {
     return cycles_at(&curves->of[EXPERIMENT_BYTES], 0);
 }
@@ -276,8 +275,7 @@ struct facts better_facts(const struct facts *older, const struct facts *newer) 
     struct facts best = *newer;
     for (enum fact fact = 0; fact < FACT_COUNT; fact++) {
         const int lead = quality_of(older, fact) - quality_of(newer, fact);
-        // No disturbance makes a core faster, so of two rates of equal quality the higher is
-        // better.
+        // No disturbance makes a core faster, so at equal quality the higher rate is better.
         const bool faster =
             origins[fact].kind == RATE && older->of[fact].low > newer->of[fact].value;
         if (lead > 0 || (lead == 0 && faster)) {

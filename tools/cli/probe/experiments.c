@@ -12,8 +12,7 @@ enum {
     LARGEST_RING = 48 * MIB, // Three times the largest L2 in use.
     MEMORY_RING_BYTES = 256 * MIB,
     MOST_PAGES = 320, // Their lines must fit the smallest L1, which has 512.
-    // Odd, to spread over the TLB's sets, and above 4, as some cores map 4 adjacent pages with one
-    // entry.
+    // Odd, to spread over the TLB's sets, and above 4, as one entry may map 4 adjacent pages.
     PAGES_APART = 5,
     SMALLEST_LINE = 64
 };

@@ -4,8 +4,7 @@
 
 #include "base/base.h"
 
-// These loops measure throughput: no instruction waits for another, so only the core's units limit
-// them.
+// Loops for throughput: no instruction waits for another, so only the core's units limit them.
 enum instruction_kind {
     INDEPENDENT_NOPS,
     INDEPENDENT_MIXED, // Integer and vector work and loads, so that no one kind of unit is the
@@ -31,8 +30,7 @@ struct link {
 enum { CHASE_LOADS = 16 }; // In an iteration.
 const struct link *run_chase(const struct link *from, size_t iterations);
 
-// Each iteration takes one step from both cursors, and runs `fillers` other instructions after
-// each.
+// An iteration takes one step from both cursors, with `fillers` other instructions after each.
 enum filler { FILLER_NOPS, FILLER_MIXED };
 enum { MOST_FILLERS = 960 };
 void run_spaced_loads(const struct link *cursors[2], enum filler filler, size_t fillers,

@@ -22,6 +22,8 @@ struct survey {
     double idle;                    // The gauge's idle level; NAN until it is known.
     double last_bytes;              // The largest ring to time for now.
     size_t wanted;                  // Quiet samples in each set.
+    size_t fewest;                  // The quiet samples of the set that has the fewest.
+    bool can_share;                 // There is evidence that this core has a sibling.
     size_t next_quiet, next_shared; // Where in `all` to look for the next set that lacks samples.
 };
 
@@ -110,8 +112,7 @@ static void sample_until(struct survey *survey, double until_ns) {
     }
 }
 
-// Adapts the rings to what the samples show so far. Returns the fewest quiet samples that a set
-// has.
+// Adapts the rings to the samples so far. Returns the fewest quiet samples that a set has.
 static size_t review_samples(struct survey *survey) {
     const struct curves curves = curves_of(&survey->all, survey->idle);
     const double line = deduce_facts(&curves).of[FACT_LINE_BYTES].value;
@@ -163,16 +164,11 @@ static struct cpu_list cpus_to_try(void) {
     return cpus;
 }
 
-struct progress {
-    size_t fewest;  // Of the quiet samples in any set.
-    bool can_share; // There is evidence that this core has a sibling.
-};
-
 // Samples for a slice of time on one CPU. The samples are kept. All else goes in an arena, as there
 // are up to 230 slices, and each reads /proc/stat and makes every curve.
-static void run_slice(struct survey *survey, double slice_ns, struct progress *progress) {
+static void run_slice(struct survey *survey, double slice_ns) {
     // Every set gets enough to be read before any gets more.
-    survey->wanted = progress->fewest < FEWEST_SAMPLES ? FEWEST_SAMPLES : WANTED_SAMPLES;
+    survey->wanted = survey->fewest < FEWEST_SAMPLES ? FEWEST_SAMPLES : WANTED_SAMPLES;
     const double until_ns = now_ns() + slice_ns;
     struct arena arena = {0};
     arena_enter(&arena);
@@ -181,11 +177,11 @@ static void run_slice(struct survey *survey, double slice_ns, struct progress *p
     sample_until(survey, until_ns);
     arena_enter(&arena);
     const double busy = sibling_busy_since(ticks);
-    progress->can_share |= busy > 0.5;
+    survey->can_share |= busy > 0.5;
     survey->idle =
         fmin(survey->idle, steady_level(survey->windows.items, survey->windows.count, busy));
     survey->windows.count = 0;
-    progress->fewest = review_samples(survey);
+    survey->fewest = review_samples(survey);
     arena_release(&arena);
 }
 
@@ -198,19 +194,19 @@ struct curves survey_core(enum survey_scope scope, const char *bin_folder) {
     const struct cpu_list cpus = cpus_to_try();
     ask_for_fast_core();
     struct survey survey = survey_make(scope, idle_level_load(bin_folder));
-    struct progress progress = {.can_share = sibling_may_be_hidden() && !emulator_name()};
+    survey.can_share = sibling_may_be_hidden() && !emulator_name();
     for (size_t slice = 0; now_ns() - start < most_ns; slice++) {
         if (cpus.count > 0)
             pin_to(cpus.items[slice % cpus.count]);
-        run_slice(&survey, slice_ns, &progress);
+        run_slice(&survey, slice_ns);
         // Once a third of the time has gone, the fewest samples that can be read will do.
-        if (progress.fewest >= (now_ns() - start < most_ns / 3 ? WANTED_SAMPLES : FEWEST_SAMPLES))
+        if (survey.fewest >= (now_ns() - start < most_ns / 3 ? WANTED_SAMPLES : FEWEST_SAMPLES))
             break;
     }
     struct curves curves = curves_of(&survey.all, survey.idle);
     for (struct curve *curve = curves.of; curve < curves.of + EXPERIMENT_COUNT; curve++)
         for (size_t i = 0; i < curve->count; i++)
-            curve->items[i].shared &= progress.can_share;
+            curve->items[i].shared &= survey.can_share;
     idle_level_keep(bin_folder, survey.idle);
     return curves;
 }
