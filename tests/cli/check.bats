@@ -134,7 +134,7 @@ setup() {
     has "$output" "exercise wrong yours gave other figures"
 }
 
-@test "a cost that no core could reach, a deleted goal and x as every answer do not pass" {
+@test "a cost that no core could reach, and x as every answer, do not pass" {
     replay yours=0.003
     finished_note
     run -1 tools/lab check 03
@@ -152,13 +152,21 @@ setup() {
         has "$(tools/lab next 03)" "too short to explain"
         mv good notes/03.md
     done
+}
+
+@test "an exercise with no goal never passes, whatever else is deleted" {
+    replay ''
+    finished_note
     edit expected/03/claims '/^exercise:/d'
-    run -1 tools/lab check 03
-    has "$output" "exercise no goal" "git restore expected/03/claims"
-    # A lab of release 1.0.0 has no second page, and needs no goal.
     rm labs/03-chains/explained.md
-    run -0 tools/lab check 03
-    has "$output" "exercise done yours is right"
+    for run in '' yours=1 no=yours; do
+        replay "$run"
+        run -1 tools/lab check 03
+        has "$output" "exercise no goal" "git restore expected/03/claims"
+    done
+    tools/lab note 03 --no-plot
+    has "$(cat notes/03.md)" "- Exercise: no goal"
+    has "$(tools/lab list)" "latency or throughput do the exercise"
 }
 
 @test "check shows no figure and no claim until the predictions are in" {
@@ -234,30 +242,32 @@ END
     finished_note
     tools/lab check 03 --watch >watched 2>&1 3>&- &
     watcher=$!
-    turns() {
+    checks() {
         for _ in $(seq 1200); do
             [ "$(grep -c '^Watching' watched)" != "$1" ] || return 0
             sleep 0.1
         done
         kill "$watcher" && false
     }
-    turns 1
+    checks 1
     echo 'no C' >>labs/03-chains/exercise.c
-    turns 2
+    checks 2
     echo 'More words.' >>notes/03.md
-    turns 3
+    checks 3
     kill "$watcher"
     ends_soon "$watcher"
     has "$(cat watched)" "Lab 03 is done"
     is "$(grep -c 'does not build' watched)" 2
 }
 
-@test "next starts a new student at lab 00, and does not send one back who is under way" {
+@test "next starts a new student at the introduction, and does not send one back who is under way" {
     find labs -mindepth 1 -maxdepth 1 ! -name '0[034]-*' -exec rm -r {} +
-    ls -d labs/00-* || cp -r labs/04-* labs/00-first
     has "$(tools/lab next)" "Start lab 00"
     cp "$ROOT/tests/fixtures/note-format-1.md" notes/03.md
     has "$(tools/lab next)" "Start lab 04"
+    mv expected/00/introduction expected/04/
+    has "$(tools/lab next)" "Start lab 00"
+    mv expected/04/introduction expected/00/
     rm -r labs/04-*
     has "$(tools/lab next)" "Start lab 00"
 }
@@ -299,7 +309,7 @@ END
     has "$(tools/lab next)" "Every lab is done"
 }
 
-@test "every lab has hints, one more each time, and sound claims, goal and template" {
+@test "every lab has hints, one more each time, and a template that asks for predictions" {
     fits_80_columns "$(tools/lab list)"
     lab=$PWD/$(make -s cli-path) # The launcher would ask make 100 times.
     for folder in labs/*/; do

@@ -1,7 +1,7 @@
 // The parser of claims, and the verdicts.
 #include "../unit/check.h"
 #include "base/machine.h"
-#include "cli/judge/goal.h"
+#include "cli/judge/verdict.h"
 
 static const char run[] = "lab,variant,size,elements,metric,value,low,high,source\n"
                           "05,slow,8,8,cycles,4,3.9,4.1,calibrated\n"
@@ -22,7 +22,7 @@ static const char run[] = "lab,variant,size,elements,metric,value,low,high,sourc
 
 static const struct {
     const char *lines;
-    enum verdict quiet, disturbed;
+    enum verdict_kind quiet, disturbed;
 } cases[] = {
     {"test: cycles(slow) >= 3 * cycles(fast)", VERDICT_SUPPORTED, VERDICT_SUPPORTED},
     {"test: cycles(slow) >= 4*cycles(fast)", VERDICT_INCONCLUSIVE, VERDICT_INCONCLUSIVE},
@@ -84,16 +84,22 @@ static const struct {
     {"exercise: cycles from fast to slow by 80%", VERDICT_NOT_MEASURABLE, VERDICT_INCONCLUSIVE},
 };
 
-static enum verdict verdict_on(const struct claims *claims, const struct results *results,
-                               bool disturbed) {
+static struct claims parsed(const char *text) {
+    struct claims claims;
+    CHECK(claims_parse(text, "claims", &claims, NULL));
+    return claims;
+}
+
+static enum verdict_kind verdict_on(const struct claims *claims, const struct results *results,
+                                    bool disturbed) {
     struct facts facts = facts_none();
     facts.of[FACT_MULTIPLY_LATENCY] = (struct interval){3, 2.95, 3.05};
     facts.of[FACT_L1_BYTES] = exactly(49152);
     const struct run_report report = {.results = *results, .disturbances = disturbed};
     const struct observed seen = {&report, &facts, ISA_HOST};
     const struct goal *const goal = choose_goal(claims, TASK_EXERCISE, seen);
-    return claims->count ? judge_claim(claims->items, seen).verdict
-           : goal        ? judge_goal(goal, seen).verdict
+    return claims->count ? judge_claim(claims->items, seen).kind
+           : goal        ? judge_goal(goal, seen).kind
                          : VERDICT_NOT_MEASURABLE;
 }
 
@@ -101,26 +107,22 @@ static void verdicts_are_right(const struct results *results) {
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         char *const text = format_string(
             "%s%s", *cases[i].lines == 't' ? "# Why.\nclaim: So.\n" : "", cases[i].lines);
-        struct claims claims = claims_parse(text);
         fprintf(stderr, "%s\n", cases[i].lines);
-        CHECK(!claims.error && verdict_on(&claims, results, false) == cases[i].quiet);
+        struct claims claims = parsed(text);
+        CHECK(verdict_on(&claims, results, false) == cases[i].quiet);
         CHECK(verdict_on(&claims, results, true) == cases[i].disturbed);
         if (claims.count) {
             claims.items[0].needs.isa = ISA_OTHER;
             CHECK(verdict_on(&claims, results, false) == VERDICT_NOT_MEASURABLE);
         }
-        claims_free(&claims);
         for (int j = 0; j < 300; j++) {
-            char *const damaged = mutate(text);
-            claims = claims_parse(damaged);
-            CHECK(claims.error ? claims.error_line > 0
-                               : !claims.count || claims.items[0].test.text);
-            if (!claims.error && verdict_on(&claims, results, true) == VERDICT_CONTRADICTED)
+            const char *error = "";
+            const bool ok = claims_parse(mutate(text), "claims", &claims, &error);
+            CHECK(ok ? !claims.count || claims.items[0].test.text
+                     : number_after(error, "claims:") > 0);
+            if (ok && verdict_on(&claims, results, true) == VERDICT_CONTRADICTED)
                 CHECK(verdict_on(&claims, results, false) == VERDICT_CONTRADICTED);
-            claims_free(&claims);
-            free(damaged);
         }
-        free(text);
     }
 }
 
@@ -141,19 +143,13 @@ static void reference_fits(const struct lab_folder *lab) {
     const struct observed seen = {&report, &facts, ISA_X86_64};
     size_t supported = 0;
     for (size_t i = 0; i < claims.count; i++) {
-        const enum verdict verdict = judge_claim(&claims.items[i], seen).verdict;
+        const enum verdict_kind verdict = judge_claim(&claims.items[i], seen).kind;
         CHECK(verdict != VERDICT_CONTRADICTED || claims.items[i].needs.host_huge_pages);
         supported += verdict == VERDICT_SUPPORTED;
     }
     CHECK(supported > 0);
     const struct goal *const goal = choose_goal(&claims, TASK_EXERCISE, seen);
-    CHECK(goal && judge_goal(goal, seen).verdict == VERDICT_CONTRADICTED);
-    free(probed);
-    free(facts_file);
-    claims_free(&claims);
-    results_free(&results);
-    free(csv);
-    free(path);
+    CHECK(goal && judge_goal(goal, seen).kind == VERDICT_CONTRADICTED);
 }
 
 // Alone, each figure may be 20% off. Side by side, their ratio is known to 1%.
@@ -165,43 +161,40 @@ static void paired_samples_decide(void) {
                            "05,slow,8,8,gflops,1,0.8,1.2,clock\n"
                            "05,yours,8,8,gflops,1.1,0.9,1.3,clock\n",
                            &report.results));
-    struct claims claims = claims_parse("claim: A.\ntest: ns(slow) >= 1.05 * ns(yours)\n"
-                                        "claim: B.\ntest: gflops(yours) / gflops(slow) >= 1.05\n"
-                                        "claim: C.\ntest: ns(slow) >= 1.15 * ns(yours)\n"
-                                        "exercise: ns below slow by 1.05x");
+    struct claims claims = parsed("claim: A.\ntest: ns(slow) >= 1.05 * ns(yours)\n"
+                                  "claim: B.\ntest: gflops(yours) / gflops(slow) >= 1.05\n"
+                                  "claim: C.\ntest: ns(slow) >= 1.15 * ns(yours)\n"
+                                  "exercise: ns below slow by 1.05x");
     const struct facts facts = facts_none();
     const struct observed seen = {&report, &facts, ISA_HOST};
     for (size_t i = 0; i < claims.count; i++)
-        CHECK(judge_claim(&claims.items[i], seen).verdict == VERDICT_INCONCLUSIVE);
-    CHECK(judge_goal(claims.goals.items, seen).verdict == VERDICT_INCONCLUSIVE);
+        CHECK(judge_claim(&claims.items[i], seen).kind == VERDICT_INCONCLUSIVE);
+    CHECK(judge_goal(claims.goals.items, seen).kind == VERDICT_INCONCLUSIVE);
     APPEND(struct speedup, &report.speedups, (struct speedup){"slow", "yours", {1.1, 1.09, 1.11}});
     APPEND(struct speedup, &report.speedups, (struct speedup){"yours", "slow", {0.91, 0.9, 0.92}});
     for (size_t i = 0; i < claims.count; i++)
-        CHECK(judge_claim(&claims.items[i], seen).verdict ==
+        CHECK(judge_claim(&claims.items[i], seen).kind ==
               (i < 2 ? VERDICT_SUPPORTED : VERDICT_CONTRADICTED));
-    CHECK(judge_goal(claims.goals.items, seen).verdict == VERDICT_SUPPORTED);
+    CHECK(judge_goal(claims.goals.items, seen).kind == VERDICT_SUPPORTED);
     // A neighbour that never rests widens every interval, and must not hold up a clear pass.
     report.disturbances = 1U << DISTURBED_SIBLING;
     report.speedups.items[0].times = (struct interval){1.1, 0.6, 3};
     const double slow[] = {3, 2.2, 2};
-    const enum verdict wanted[] = {VERDICT_SUPPORTED, VERDICT_INCONCLUSIVE, VERDICT_CONTRADICTED};
+    const enum verdict_kind wanted[] = {VERDICT_SUPPORTED, VERDICT_INCONCLUSIVE,
+                                        VERDICT_CONTRADICTED};
     for (size_t i = 0; i < COUNT_OF(slow); i++) {
         report.results.items[0].figure.value = slow[i];
-        const struct ruling ruling = judge_goal(claims.goals.items, seen);
-        CHECK(ruling.verdict == wanted[i] && !ruling.firm);
+        const struct verdict verdict = judge_goal(claims.goals.items, seen);
+        CHECK(verdict.kind == wanted[i] && !verdict.certain);
     }
-    claims_free(&claims);
-    run_report_free(&report);
 }
 
 // Bare metal would contradict it. A guest cannot know what pages its host has.
 static void host_pages_excuse_a_guest(const struct results *results) {
     struct claims claims =
-        claims_parse("claim: So.\ntest: cycles(fast) >= cycles(slow)\nneeds: host_huge_pages");
-    CHECK(!claims.error &&
-          verdict_on(&claims, results, false) ==
-              (machine_is_virtual() ? VERDICT_NOT_MEASURABLE : VERDICT_CONTRADICTED));
-    claims_free(&claims);
+        parsed("claim: So.\ntest: cycles(fast) >= cycles(slow)\nneeds: host_huge_pages");
+    CHECK(verdict_on(&claims, results, false) ==
+          (machine_is_virtual() ? VERDICT_NOT_MEASURABLE : VERDICT_CONTRADICTED));
 }
 
 int main(void) {
@@ -209,12 +202,10 @@ int main(void) {
     CHECK(results_read_csv(run, &results));
     verdicts_are_right(&results);
     host_pages_excuse_a_guest(&results);
-    results_free(&results);
     paired_samples_decide();
     const struct labs labs = all_labs();
     CHECK(labs.count > 0);
     for (size_t i = 0; i < labs.count; i++)
         reference_fits(&labs.items[i]);
-    free(labs.items);
     return 0;
 }

@@ -13,6 +13,17 @@ setup() {
 row() { grep -E "^\| $1 +\| cycles .*calibrated" notes/03.md | tr -s ' '; }
 outside() { sed '/^<!-- lab-record 1/,/^<!-- lab-record end/d' "$@"; }
 
+# Makes llvm-mca take this machine for a Zen 4, and list each of its runs in the file `runs`.
+zen4_model() {
+    need llvm-mca-19
+    need_x86
+    stub zen4-mca "case \$1 in
+        --version) echo 'LLVM version 19.1'; echo 'Host CPU: znver4' ;;
+        *) echo \"\$*\" >>'$PWD/runs'; exec llvm-mca-19 \"\$@\" ;;
+    esac"
+    export LLVM_MCA=zen4-mca
+}
+
 @test "note creates the template, declines while a prediction is ?, and then records a real run" {
     unset LLVM_MCA
     run -0 tools/lab note 3
@@ -45,6 +56,26 @@ outside() { sed '/^<!-- lab-record 1/,/^<!-- lab-record end/d' "$@"; }
     replay 'chain1=9 split=9 chain4=9 chain8=9 add1=9 add2=9 add4=9 add8=9 yours=9'
     tools/lab note 03 --no-plot
     lacks "$(cat notes/03.md)" "Model against machine"
+}
+
+@test "note runs llvm-mca no more often than predict does, even when the machine beats the model" {
+    zen4_model
+    replay chain8=0.1
+    predicted_note
+    tools/lab predict 03 >/dev/null
+    mv runs runs-of-predict
+    run -0 tools/lab note 03 --no-plot
+    has "$output" "model beaten"
+    has "$(cat notes/03.md)" "- Model: llvm-mca 19 for znver4"
+    is "$(cat runs)" "$(cat runs-of-predict)"
+}
+
+@test "a run that beats the model is told which instruction and unit differ" {
+    zen4_model
+    printf '%s\n' fact,value multiplies_per_cycle,2.96 multiply_latency,3.01 adds_per_cycle,4.1 >"$LAB_FACTS"
+    export LAB_ROOT=$PWD
+    cd "$ROOT"
+    unit lab_model
 }
 
 @test "the record keeps the time of the first pass, whatever is run later" {
@@ -222,7 +253,7 @@ outside() { sed '/^<!-- lab-record 1/,/^<!-- lab-record end/d' "$@"; }
         refuses 2 "no lab '77'" tools/lab $command 77
         refuses 2 "unexpected '03'" tools/lab $command 02 03
     done
-    refuses 2 "unexpected '--all'" tools/lab list --all
+    refuses 2 "unknown flag '--all'" tools/lab list --all
     for command in note check next hint list; do
         run -0 tools/lab $command --help
         has "$output" "usage: tools/lab $command"

@@ -1,10 +1,7 @@
 // The parser of notes, the record's checksum, and evidence. The argument is a copy of the checkout,
 // or --templates to try the labs' earlier templates.
 #include "../unit/check.h"
-#include "cli/note/digest.h"
-#include "cli/note/evidence.h"
-#include "cli/note/progress.h"
-#include "cli/note/splice.h"
+#include "cli/note/writer.h"
 
 static struct note parse(const char *text, const struct note *template) {
     return note_parse(text, strlen(text), template);
@@ -16,8 +13,6 @@ static void fixture_opens_whole(const char *text, const struct note *template) {
     CHECK(note.predictions.count == 5 && note.answers.count == 4 && note.record.rows.count == 9);
     char *const block = record_text(&note.record);
     CHECK(strstr(text, block) != NULL);
-    free(block);
-    note_free(&note);
 }
 
 static void every_changed_digit_shows(const char *text, const struct note *template) {
@@ -28,48 +23,59 @@ static void every_changed_digit_shows(const char *text, const struct note *templ
         *at ^= 1;
         struct note note = parse(copy, template);
         CHECK(note.record.edited);
-        note_free(&note);
         *at ^= 1;
     }
-    free(copy);
 }
 
-// Whatever was done to a note, a block written into it reads back sound, and the rest is kept.
+// Whatever was done to a note, a block written into it reads back unedited, and the rest is kept.
 static void survives_damage(const char *text, const char *block, const struct note *template) {
     char *const damaged = mutate(text);
     struct note note = parse(damaged, template);
     if (!note.fault) {
-        const struct text spliced = splice_block(&note, block);
-        struct note again = note_parse(spliced.chars, spliced.length, template);
+        const struct text written = note_with_record(&note, block);
+        struct note again = note_parse(written.chars, written.length, template);
         CHECK(!again.fault && again.has_record && !again.record.edited);
-        const char *const at = strstr(spliced.chars, block);
+        const char *const at = strstr(written.chars, block);
         CHECK(at && ends_with(damaged, at + strlen(block)));
-        CHECK(at == spliced.chars ||
-              !memcmp(damaged, spliced.chars, (size_t)(at - spliced.chars) - 1));
-        free(record_text(&note.record));
-        note_free(&again);
-        free(spliced.chars);
+        CHECK(at == written.chars ||
+              !memcmp(damaged, written.chars, (size_t)(at - written.chars) - 1));
+        CHECK(*record_text(&note.record));
     }
-    note_free(&note);
-    free(damaged);
+}
+
+// Copying the field for each of its 100,000 lines would take 10 GB.
+static void wrapped_fields_are_joined(const struct note *template) {
+    enum { LINES = 100000 };
+    struct text text = {0};
+    text_printf(&text, "<!-- lab-record 1 -->\n- Lab: 03\n  chains\n- Machine: a\n");
+    for (int i = 0; i < LINES; i++)
+        text_add(&text, "b\n", 2);
+    text_printf(&text, "<!-- lab-record end -->\n");
+    const struct record record = parse(text.chars, template).record;
+    CHECK(same(record.fields[FIELD_LAB], "03 chains"));
+    CHECK(starts_with(record.fields[FIELD_MACHINE], "a b b"));
+    CHECK(strlen(record.fields[FIELD_MACHINE]) == 1 + 2 * LINES);
+}
+
+static void add_evidence(const struct lab_folder *lab, const char *text, const char *picture) {
+    struct transcript transcript;
+    transcript_begin(&transcript);
+    fputs(text, transcript.file);
+    transcript_to_note(&transcript, lab, "Counts", picture);
 }
 
 static void takes_evidence(const char *text, const struct lab_folder *lab,
                            const struct note *template) {
     char *const path = note_path(lab, ".md");
-    const char *why;
-    CHECK(replace_file(path, text, strlen(text), &why));
-    note_add_evidence(lab, (struct evidence){"Counts", "old", NULL});
-    note_add_evidence(
-        lab, (struct evidence){"Counts", "<!-- lab-record end -->\r\n### Evidence: x\n<<<<<<< a\n",
-                               "c.svg"});
+    CHECK(replace_file(path, text, strlen(text), NULL));
+    add_evidence(lab, "old", NULL);
+    // A lone \r starts a line that is not indented.
+    add_evidence(lab, "<!-- lab-record end -->\r\n\r### Evidence: x\r<<<<<<< a\n", "c.svg");
     struct note note = note_read(path, template);
     CHECK(!note.fault && !note.record.edited && !note.record.fields[FIELD_EDITED]);
     CHECK(note.record.evidence.count == 2 && note.record.rows.count == 9);
     const char *const added = note.record.evidence.items[1].text;
     CHECK(!strstr(added, "old") && ends_with(added, "<<<<<<< a\n\n![Counts](c.svg)"));
-    note_free(&note);
-    free(path);
 }
 
 // What stands under `## Claim`, and what of it is the student's.
@@ -97,31 +103,21 @@ static void answers_are_told_from_questions(void) {
         fputs(text, stderr);
         CHECK(is_answered(answer) == (cases[i][1] && *cases[i][1]));
         CHECK(!is_answered(answer) || same(answer->markdown.chars, cases[i][1]));
-        note_free(&note);
-        free(text);
     }
-    note_free(&template);
 }
 
-static void digests_name_what_changed(const struct lab_folder *lab) {
-    char *const ours = digest_files(lab, TASK_EXERCISE), *const theirs = copy_string(ours);
+static void checksums_name_what_changed(const struct lab_folder *lab) {
+    char *const ours = file_checksums(lab, TASK_EXERCISE), *const theirs = copy_string(ours);
     strstr(theirs, "exercise.c ")[11] ^= 1;
-    CHECK(!digest_changes(theirs, ours, TASK_EXERCISE));
+    CHECK(!changed_files(theirs, ours, TASK_EXERCISE));
     strstr(theirs, "kernel.c ")[9] ^= 1;
-    char *const changes = digest_changes(theirs, ours, TASK_EXERCISE);
+    char *const changes = changed_files(theirs, ours, TASK_EXERCISE);
     CHECK(changes && same(changes, "kernel.c"));
     char *const path = lab_path(lab, "exercise.c"), *const source = read_text(path, NULL);
-    CHECK(digest_matches(ours, "exercise.c", source) && !digest_matches(ours, "kernel.c", source));
-    for (int i = 0; i < 200; i++) {
-        char *const damaged = mutate(ours);
-        free(digest_changes(damaged, ours, TASK_EXERCISE));
-        free(damaged);
-    }
-    free(source);
-    free(path);
-    free(changes);
-    free(theirs);
-    free(ours);
+    CHECK(checksum_matches(ours, "exercise.c", source) &&
+          !checksum_matches(ours, "kernel.c", source));
+    for (int i = 0; i < 200; i++)
+        changed_files(mutate(ours), ours, TASK_EXERCISE);
 }
 
 static void earlier_template_still_serves(const struct lab_folder *lab) {
@@ -143,13 +139,7 @@ static void earlier_template_still_serves(const struct lab_folder *lab) {
             const struct prediction *const row = &template.predictions.items[i];
             CHECK(note_owes(&note, row) == !!note_prediction(&note, row->variant, row->metric));
         }
-        note_free(&note);
     }
-    free(blank.chars);
-    free(filled.chars);
-    note_free(&earlier);
-    note_free(&template);
-    free(path);
 }
 
 int main(int count, char **arguments) {
@@ -157,7 +147,6 @@ int main(int count, char **arguments) {
         const struct labs labs = all_labs();
         for (size_t i = 0; i < labs.count; i++)
             earlier_template_still_serves(&labs.items[i]);
-        free(labs.items);
         return labs.count == 0;
     }
     CHECK(count == 2 && setenv("LAB_ROOT", arguments[1], 1) == 0);
@@ -168,14 +157,15 @@ int main(int count, char **arguments) {
     every_changed_digit_shows(text, &template);
     struct note note = parse(text, &template);
     char *const block = record_text(&note.record);
-    for (int i = 0; i < 1000; i++)
+    for (int i = 0; i < 1000; i++) {
+        struct arena arena = {0};
+        arena_enter(&arena);
         survives_damage(i % 4 ? text : template.bytes.chars, block, &template);
+        arena_release(&arena);
+    }
+    wrapped_fields_are_joined(&template);
     takes_evidence(text, &lab, &template);
     answers_are_told_from_questions();
-    digests_name_what_changed(&lab);
-    free(block);
-    note_free(&note);
-    free(text);
-    note_free(&template);
+    checksums_name_what_changed(&lab);
     return 0;
 }

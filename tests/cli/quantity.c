@@ -46,7 +46,7 @@ static const struct {
 };
 
 static const struct {
-    const char *typed, *why;
+    const char *typed, *reason;
 } refusals[] = {
     {"1,000", "comma"},        {"4 or 5", "second number"},
     {"3+1", "second number"},  {"3-5k", "suffix"},
@@ -68,7 +68,9 @@ int main(void) {
     for (size_t i = 0; i < COUNT_OF(refusals); i++) {
         const struct quantity quantity = read_quantity(refusals[i].typed, "cycles");
         fprintf(stderr, "%s\n", refusals[i].typed);
-        CHECK(quantity.state == QUANTITY_UNCLEAR && strstr(quantity.why, refusals[i].why));
+        const char *error = "";
+        CHECK(!quantity_is_clear(refusals[i].typed, "cycles", &error));
+        CHECK(quantity.state == QUANTITY_UNCLEAR && strstr(error, refusals[i].reason));
     }
     static const char *const shares[] = {"95", "95%", "95 percent", "90-95 % of peak", "90 +/- 5%"};
     for (size_t i = 0; i < COUNT_OF(shares); i++)
@@ -81,11 +83,9 @@ int main(void) {
     CHECK(same(quantity_error(read_quantity("2", "ns"), 0).text, "+2.0"));
     CHECK(same(quantity_error(read_quantity("2", "ns"), NAN).text, ""));
     for (int i = 0; i < 20000; i++) {
-        char *const damaged = mutate(ANY(forms).typed);
-        const struct quantity quantity = read_quantity(damaged, "cycles");
+        const struct quantity quantity = read_quantity(mutate(ANY(forms).typed), "cycles");
         CHECK(quantity.state == QUANTITY_READ ? 0 <= quantity.low && quantity.low <= quantity.high
                                               : isnan(quantity.low));
-        free(damaged);
     }
     return 0;
 }

@@ -6,16 +6,15 @@
 #include "base/run_report.h"
 #include "check.h"
 
-static double slowdown = 1;
-
-static void change(struct run_report *report, char *word) {
+static void change(struct run_report *report, char *word, double *slowdown) {
     char *const equals = strchr(word, '=');
     const char *const value = equals ? equals + 1 : "";
     if (equals)
         *equals = '\0';
-    report->disturbances |= same(word, "disturbed") ? 1U << DISTURBED_SIBLING : 0;
-    if (same(word, "disturbed"))
-        slowdown = *value ? strtod(value, NULL) : 2;
+    if (same(word, "disturbed")) {
+        report->disturbances |= 1U << DISTURBED_SIBLING;
+        *slowdown = *value ? strtod(value, NULL) : 2;
+    }
     report->lab.per_student |= same(word, "per-student");
     if (same(word, "say"))
         fprintf(stderr, "%s\n", value);
@@ -46,18 +45,14 @@ int main(int count, char **arguments) {
     CHECK(csv && results_read_csv(csv, &report.results));
     APPEND(struct described_variant, &report.lab.variants,
            (struct described_variant){.name = "yours"});
-    struct strings words = split_words(arguments[2]);
+    double slowdown = 1;
+    const struct strings words = split_words(arguments[2]);
     for (size_t i = 0; i < words.count; i++)
-        change(&report, words.items[i]);
+        change(&report, words.items[i], &slowdown);
     for (size_t i = 0; i < report.results.count; i++)
         report.results.items[i].figure.low /= slowdown;
     char *const text = run_report_text(&report);
     FILE *const file = fopen(arguments[3], "w");
     CHECK(file && fputs(text, file) >= 0 && fclose(file) == 0);
-    const bool faulty = report.faults.count > 0;
-    free(text);
-    free(csv);
-    strings_free(&words);
-    run_report_free(&report);
-    return faulty;
+    return report.faults.count > 0;
 }

@@ -4,7 +4,6 @@
 //     const struct lab_folder lab = named_lab("03");
 //     struct lab_run run = course_run(&lab, (const char *[]){"--sweep", NULL});
 //     ... run.report.results, run.report.disturbances, run.report.faults ...
-//     lab_run_free(&run);
 //
 // Before each run it asks the lab's makefile, which goes by the content of the sources and not by
 // their dates, so a stale binary is never run. A build that is current is kept even if it was made
@@ -21,8 +20,7 @@ const char *course_root(void) {
 }
 
 struct labs all_labs(void) {
-    char *const path = format_string("%s/labs", course_root());
-    struct strings names = list_folder(path);
+    const struct strings names = list_folder(format_string("%s/labs", course_root()));
     struct labs labs = {0};
     for (size_t i = 0; i < names.count; i++) {
         struct lab_folder lab;
@@ -31,22 +29,19 @@ struct labs all_labs(void) {
         if (strspn(lab.name, "0123456789") == 2 && lab.name[2] == '-')
             APPEND(struct lab_folder, &labs, lab);
     }
-    strings_free(&names);
-    free(path);
     return labs;
 }
 
 bool course_find(const char *typed, struct lab_folder *lab) {
-    typed += starts_with(typed, "lab") ? 3 : 0;
+    typed += starts_with(typed, "lab") ? strlen("lab") : 0;
     const struct labs labs = all_labs();
-    bool found = false;
-    for (size_t i = 0; i < labs.count && !found; i++) {
+    for (size_t i = 0; i < labs.count; i++) {
         *lab = labs.items[i];
-        found = same(typed, lab->number) || same(typed, lab->name) ||
-                (lab->number[0] == '0' && same(typed, lab->number + 1));
+        if (same(typed, lab->number) || same(typed, lab->name) ||
+            (lab->number[0] == '0' && same(typed, lab->number + 1)))
+            return true;
     }
-    free(labs.items);
-    return found;
+    return false;
 }
 
 static char *numbers_of(bool only_challenges) {
@@ -55,7 +50,6 @@ static char *numbers_of(bool only_challenges) {
     for (size_t i = 0; i < labs.count; i++)
         if (!only_challenges || course_has_challenge(&labs.items[i]))
             text_printf(&numbers, "%s%s", numbers.length ? ", " : "", labs.items[i].number);
-    free(labs.items);
     return text_take(&numbers);
 }
 
@@ -74,6 +68,10 @@ const char *task_name(enum task task) {
     return task == TASK_EXERCISE ? "exercise" : "challenge";
 }
 
+const char *task_flag(enum task task) {
+    return task == TASK_EXERCISE ? "" : " --challenge";
+}
+
 char *lab_path(const struct lab_folder *lab, const char *file) {
     return format_string("%s/labs/%s/%s", course_root(), lab->name, file);
 }
@@ -83,10 +81,7 @@ char *expected_path(const struct lab_folder *lab, const char *file) {
 }
 
 bool lab_has(const struct lab_folder *lab, const char *file) {
-    char *const path = lab_path(lab, file);
-    const bool exists = file_exists(path);
-    free(path);
-    return exists;
+    return file_exists(lab_path(lab, file));
 }
 
 bool course_has_challenge(const struct lab_folder *lab) {
@@ -102,89 +97,75 @@ void require_challenge(const struct lab_folder *lab) {
 // clang needs no C library for the other machine, as lab.h includes only the compiler's headers.
 char *find_cross_compiler(enum isa isa) {
     char *const gcc = format_string("%s-linux-gnu-gcc", isa_name(isa));
-    char *const path = find_program(gcc);
-    if (path) {
-        free(path);
+    if (find_program(gcc))
         return gcc;
-    }
-    free(gcc);
-    char *clang = find_program("clang");
+    const char *clang = find_program("clang");
     clang = clang ? clang : find_newest_numbered("clang");
-    char *const command = clang ? format_string("%s --target=%s-linux-gnu -ffreestanding",
-                                                base_name(clang), isa_name(isa))
-                                : NULL;
-    free(clang);
-    return command;
+    return clang ? format_string("%s --target=%s-linux-gnu -ffreestanding", base_name(clang),
+                                 isa_name(isa))
+                 : NULL;
 }
 
-// `setting` is one more variable for build.sh and its makefile.
-static void build(const struct lab_folder *lab, enum task task, const char *setting) {
-    char *const script = lab_path(lab, "build.sh");
-    struct finished run = run_program(
-        (const char *[]){"env", task == TASK_CHALLENGE ? "LAB_CHALLENGE=yes" : "LAB_CHALLENGE=",
-                         setting, "bash", script, NULL},
-        "");
+// `variables` are NAME=VALUE, for build.sh and its makefile, and end with NULL.
+static void build(const struct lab_folder *lab, enum task task, const char *const *variables) {
+    struct strings command = {0};
+    strings_add(&command, "env");
+    strings_add(&command, task == TASK_CHALLENGE ? "LAB_CHALLENGE=yes" : "LAB_CHALLENGE=");
+    while (*variables)
+        strings_add(&command, *variables++);
+    strings_add(&command, "bash");
+    strings_keep(&command, lab_path(lab, "build.sh"));
+    const struct finished run = run_program(command_of(&command), "");
     fputs(run.err, stderr);
     if (!run.succeeded)
         fail(STATUS_FAILED, "lab %s does not build; mend the error above", lab->number);
-    finished_free(&run);
-    free(script);
 }
 
-// Returns the binary's path, for the caller to free. The reruns of one trial are of one build, even
-// if the student saves again meanwhile.
+// Returns the binary's path. The one that this process built last is not built again, so a
+// command's reruns, model and sweep are all of one build, even if the student saves meanwhile.
 static char *build_task(const struct lab_folder *lab, enum task task) {
-    static char latest[32];
-    char name[sizeof latest];
-    snprintf(name, sizeof name, "%s%s", lab->number, task == TASK_CHALLENGE ? "-challenge" : "");
-    if (!same(name, latest))
-        build(lab, task, "LAB_IF_CHANGED=yes");
-    memcpy(latest, name, sizeof latest);
+    static char built_last[32];
+    const char *const name =
+        format_string("%s%s", lab->number, task == TASK_CHALLENGE ? "-challenge" : "");
+    if (!same(name, built_last))
+        build(lab, task, (const char *[]){"LAB_IF_CHANGED=yes", NULL});
+    snprintf(built_last, sizeof built_last, "%s", name);
     return format_string("%s/bin/%s", course_root(), name);
 }
 
 void course_build_debug(const struct lab_folder *lab, enum task task) {
-    build(lab, task, "LAB_MAKEFILE=debug");
+    build(lab, task, (const char *[]){"LAB_MAKEFILE=debug", NULL});
 }
 
 char *course_listing(const struct lab_folder *lab, enum isa isa, bool prefer_shipped) {
     char *const shipped = format_string("labs/%s/%s.s", lab->name, isa_name(isa));
     if (prefer_shipped && lab_has(lab, base_name(shipped)))
         return shipped;
-    free(shipped);
-
     if (isa == ISA_HOST) {
-        free(build_task(lab, TASK_EXERCISE));
+        build_task(lab, TASK_EXERCISE);
         return format_string("bin/%s.s", lab->number);
     }
-    char *const compiler = find_cross_compiler(isa);
+    const char *const compiler = find_cross_compiler(isa);
     if (!compiler)
         fail(STATUS_FAILED,
              "a prediction for %s needs a compiler for it; `make setup` installs "
              "clang, which is one",
              isa_name(isa));
-    setenv("CROSS_CC", compiler, 1);
-    setenv("CROSS_ISA", isa_name(isa), 1);
-    build(lab, TASK_EXERCISE, "LAB_IF_CHANGED=");
-    unsetenv("CROSS_CC");
-    free(compiler);
+    build(lab, TASK_EXERCISE,
+          (const char *[]){"LAB_IF_CHANGED=", format_string("CROSS_CC=%s", compiler),
+                           format_string("CROSS_ISA=%s", isa_name(isa)), NULL});
     return format_string("bin/%s.%s.s", lab->number, isa_name(isa));
 }
 
-// Adds --report to the command, runs it and frees it. The report goes to a file with no name, which
-// nothing can leave behind.
-static struct lab_run run_for_report(struct strings *command) {
+// Runs the command with --report added. The report goes to a file with no name, so none is ever
+// left behind.
+static struct lab_run run_for_report(struct strings command) {
     FILE *const file = temporary_file();
-    strings_add(command, "--report");
-    strings_keep(command, format_string("/dev/fd/%d", fileno(file)));
-    strings_keep(command, NULL);
-    const struct finished finished = run_program((const char *const *)command->items, "");
-    char *const text = read_and_close(file);
+    strings_add(&command, "--report");
+    strings_keep(&command, format_string("/dev/fd/%d", fileno(file)));
+    const struct finished finished = run_program(command_of(&command), "");
     struct lab_run run = {.messages = finished.err, .refused = finished.status == STATUS_USAGE};
-    run.succeeded = run_report_read(text, &run.report) && finished.succeeded;
-    free(text);
-    free(finished.out);
-    strings_free(command);
+    run.succeeded = run_report_read(read_and_close(file), &run.report) && finished.succeeded;
     return run;
 }
 
@@ -198,27 +179,21 @@ struct lab_run course_run_task(const struct lab_folder *lab, enum task task,
     strings_add(&command, "--csv");
     while (*arguments)
         strings_add(&command, *arguments++);
-    return run_for_report(&command);
+    return run_for_report(command);
 }
 
 struct lab_run course_run(const struct lab_folder *lab, const char *const *arguments) {
     return course_run_task(lab, TASK_EXERCISE, arguments);
 }
 
-void lab_run_free(struct lab_run *run) {
-    run_report_free(&run->report);
-    free(run->messages);
-}
-
 struct run_report course_description(const struct lab_folder *lab, enum task task) {
     struct strings command = {0};
     strings_keep(&command, build_task(lab, task));
     strings_add(&command, "--describe");
-    const struct lab_run run = run_for_report(&command);
+    const struct lab_run run = run_for_report(command);
     if (!run.succeeded) {
         fputs(run.messages, stderr);
         fail(STATUS_FAILED, "bin/%s does not run here; run `make lab%s`", lab->number, lab->number);
     }
-    free(run.messages);
     return run.report;
 }

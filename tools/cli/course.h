@@ -18,32 +18,37 @@ struct labs {
     size_t count, capacity;
 };
 
-// In order. The caller frees the items.
+// In the order of their numbers.
 struct labs all_labs(void);
 // Takes `3`, `03`, `lab03` or `03-chains`.
 bool course_find(const char *typed, struct lab_folder *lab);
 // The same, but ends the program when there is no such lab.
 struct lab_folder named_lab(const char *typed);
-// Such as "02, 03". The caller frees it.
+// Such as "02, 03".
 char *course_numbers(void);
 
 // The two pieces of code that a student writes in a lab. Only some labs have a challenge.
 enum task { TASK_EXERCISE, TASK_CHALLENGE, TASK_COUNT };
 // "exercise" or "challenge". The student's file is that, with .c.
 const char *task_name(enum task task);
+// What follows the lab's number in a command for the task: "" or " --challenge".
+const char *task_flag(enum task task);
 bool course_has_challenge(const struct lab_folder *lab);
 // Ends the program when the lab has none.
 void require_challenge(const struct lab_folder *lab);
 
-// The paths of labs/NN-name/FILE and expected/NN/FILE, for the caller to free.
+// The paths of labs/NN-name/FILE and expected/NN/FILE.
 char *lab_path(const struct lab_folder *lab, const char *file);
 char *expected_path(const struct lab_folder *lab, const char *file);
 bool lab_has(const struct lab_folder *lab, const char *file);
 
+// A compiler command that emits assembly for `isa`; NULL without one.
+char *find_cross_compiler(enum isa isa);
+
 // The rest build what they need first, and end the program when it does not build.
 
 // The listing to model for a lab, relative to the root. A listing that the lab ships for `isa`
-// comes first when `prefer_shipped`. The caller frees it.
+// comes first when `prefer_shipped`.
 char *course_listing(const struct lab_folder *lab, enum isa isa, bool prefer_shipped);
 
 struct lab_run {
@@ -58,15 +63,12 @@ struct lab_run course_run(const struct lab_folder *lab, const char *const *argum
 // The same for the binary that holds a task.
 struct lab_run course_run_task(const struct lab_folder *lab, enum task task,
                                const char *const *arguments);
-void lab_run_free(struct lab_run *run);
+#define lab_run_free(run) ((void)(run)) // LEGACY
 
 // Makes bin/NN-debug, which has sanitizers and debugging information.
 void course_build_debug(const struct lab_folder *lab, enum task task);
 
 // A report that has only its `lab`, the description. It measures nothing.
 struct run_report course_description(const struct lab_folder *lab, enum task task);
-
-// A compiler command that emits assembly for `isa`, for the caller to free; NULL without one.
-char *find_cross_compiler(enum isa isa);
 
 #endif

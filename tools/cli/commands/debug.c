@@ -2,30 +2,16 @@
 #include "base/files.h"
 #include "base/process.h"
 #include "base/table.h"
-#include "cli/arguments.h"
 #include "cli/commands/commands.h"
 #include "cli/note/progress.h"
 
 #include <unistd.h>
 
-static const char help[] =
-    "usage: tools/lab debug [NN] [--challenge] [--gdb]\n"
-    "\n"
-    "Calls `yours` at each size that a check uses, and times nothing. It is built\n"
-    "with sanitizers, which stop at the first stray access or undefined operation.\n"
-    "You then see its file and line, and with gdb installed, your variables.\n"
-    "Whatever your code prints is shown.\n"
-    "\n"
-    "  --challenge  debug challenge.c, and not exercise.c\n"
-    "  --gdb        start gdb, and stop at the first line of `yours`\n"
-    "\n"
-    "example: tools/lab debug 03\n";
-
 #define GDB_REMEDY "gdb is not installed (Debian: sudo apt-get install gdb)"
 
 // A command line that runs the debug build. `prefix` has an argument on each line.
-static struct strings with_binary(const char *prefix, const struct lab_folder *lab,
-                                  const char *student) {
+static const char *const *with_binary(const char *prefix, const struct lab_folder *lab,
+                                      const char *student) {
     struct strings command = split_lines(prefix);
     strings_keep(&command, format_string("bin/%s-debug", lab->number));
     strings_add(&command, "--debug");
@@ -33,27 +19,24 @@ static struct strings with_binary(const char *prefix, const struct lab_folder *l
         strings_add(&command, "--student");
         strings_add(&command, student);
     }
-    strings_keep(&command, NULL);
-    return command;
+    return command_of(&command);
 }
 
 // `place` is FILE:LINE.
 static void print_source_line(const char *place) {
-    char *const path = copy_span(place, strcspn(place, ":")), *const text = read_text(path, NULL);
-    struct strings lines = split_lines(text ? text : "");
+    const char *const path = copy_span(place, strcspn(place, ":")), *const text =
+                                                                        read_text(path, NULL);
+    const struct strings lines = split_lines(text ? text : "");
     const size_t number = strtoul(place + strlen(path) + (place[strlen(path)] == ':'), NULL, 10);
     if (number >= 1 && number <= lines.count)
         printf("%5zu | %s\n", number, skip_spaces(lines.items[number - 1]));
-    strings_free(&lines);
-    free(text);
-    free(path);
 }
 
 // gdb's backtrace has a line for each call, `#3  0x1a2b in yours (data=0x3c4d) at FILE:LINE`, with
 // its variables indented below. Only the calls in the lab's folder are the student's concern.
 static bool print_own_calls(const char *backtrace, const struct lab_folder *lab) {
-    char *const folder = format_string(" at labs/%s/", lab->name);
-    struct strings lines = split_lines(backtrace);
+    const char *const folder = format_string(" at labs/%s/", lab->name);
+    const struct strings lines = split_lines(backtrace);
     enum { MOST_CALLS = 6 }; // A recursion that never ends has thousands.
     size_t shown = 0;
     bool own = false;
@@ -69,42 +52,33 @@ static bool print_own_calls(const char *backtrace, const struct lab_folder *lab)
             printf("        %s\n", skip_spaces(line));
         }
     }
-    strings_free(&lines);
-    free(folder);
     return shown > 0;
 }
 
 // A sanitizer knows the line but not the variables, so the same calls are made again under gdb.
 static void show_variables(const struct lab_folder *lab, const char *student) {
-    struct strings command =
+    const char *const *const command =
         with_binary("gdb\n-nx\n-batch\n-ex\nset width 0\n-ex\nset print elements 16\n"
                     "-ex\nrun\n-ex\nbacktrace full 40\n--args",
                     lab, student);
-    struct finished run = run_program((const char *const *)command.items, "");
-    if (!print_own_calls(run.out, lab))
+    if (!print_own_calls(run_program(command, "").out, lab))
         complain("gdb found no call in your file; `tools/lab debug %s --gdb` lets you look",
                  lab->number);
-    finished_free(&run);
-    strings_free(&command);
 }
 
 static enum status debug(const struct lab_folder *lab, enum task task, bool by_hand,
                          const char *student) {
-    char *const gdb = find_program("gdb");
-    const bool has_gdb = gdb != NULL;
-    free(gdb);
+    const bool has_gdb = find_program("gdb") != NULL;
     if (by_hand && !has_gdb)
         fail(STATUS_FAILED, GDB_REMEDY "; without --gdb, a fault's line still shows");
     course_build_debug(lab, task);
-    // gdb finds the sources from the root. abort() is what it stops at.
+    // gdb finds the sources from the root, and stops where a sanitizer calls abort().
     if (chdir(course_root()) != 0)
         fail(STATUS_FAILED, "cannot enter %s", course_root());
     setenv("ASAN_OPTIONS", "abort_on_error=1:detect_leaks=0:print_legend=0", 1);
     setenv("UBSAN_OPTIONS", "abort_on_error=1", 1);
-    struct strings command =
-        with_binary(by_hand ? "gdb\n-q\n-ex\nbreak yours\n-ex\nrun\n--args" : "", lab, student);
-    const int status = run_attached((const char *const *)command.items);
-    strings_free(&command);
+    const int status = run_attached(
+        with_binary(by_hand ? "gdb\n-q\n-ex\nbreak yours\n-ex\nrun\n--args" : "", lab, student));
     if (by_hand)
         return status == 0 ? STATUS_OK : STATUS_FAILED;
     if (status == 0)
@@ -113,7 +87,7 @@ static enum status debug(const struct lab_folder *lab, enum task task, bool by_h
         print_paragraph(stdout, "next: ",
                         "Print your values with printf, or step through `yours` with `tools/lab "
                         "debug %s%s --gdb`.",
-                        lab->number, task == TASK_CHALLENGE ? " --challenge" : "");
+                        lab->number, task_flag(task));
     else if (has_gdb)
         show_variables(lab, student);
     else
@@ -122,21 +96,25 @@ static enum status debug(const struct lab_folder *lab, enum task task, bool by_h
 }
 
 enum status run_debug(char *const *arguments) {
-    struct flags flags = {arguments};
-    const char *typed;
     bool challenge = false, by_hand = false;
-    if (!read_arguments(flags, help, &typed,
-                        (struct toggle[]){{"--challenge", &challenge}, {"--gdb", &by_hand}, {0}}))
-        return STATUS_OK;
-    const struct lab_folder lab = chosen_lab(typed);
+    const struct flag flags[] = {
+        {"--challenge", NULL, "debug challenge.c, and not exercise.c", .given = &challenge},
+        {"--gdb", NULL, "start gdb, and stop at the first line of `yours`", .given = &by_hand},
+        {0}};
+    const struct syntax syntax = {
+        .command = "tools/lab debug",
+        .words = "[NN]",
+        .most_words = 1,
+        .about = "Calls `yours` at each size that a check uses, and times nothing. It is built "
+                 "with sanitizers, which stop at the first stray access or undefined operation. "
+                 "You then see its file and line, and with gdb installed, your variables. Whatever "
+                 "your code prints is shown.",
+        .flags = flags,
+        .example = "03"};
+    const struct lab_folder lab = chosen_lab(parse_arguments(arguments, &syntax).word);
     if (challenge)
         require_challenge(&lab);
     const enum task task = challenge ? TASK_CHALLENGE : TASK_EXERCISE;
-    struct run_report description = course_description(&lab, task);
-    struct note note = note_of_student(&lab);
-    const enum status status =
-        debug(&lab, task, by_hand, description.lab.per_student ? note.student : NULL);
-    note_free(&note);
-    run_report_free(&description);
-    return status;
+    const bool per_student = course_description(&lab, task).lab.per_student;
+    return debug(&lab, task, by_hand, per_student ? note_of_student(&lab).student : NULL);
 }

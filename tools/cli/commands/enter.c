@@ -1,22 +1,8 @@
 // tools/lab enter: puts counts that were read in a profiler, such as Instruments, in a note.
 #include "base/table.h"
 #include "cli/commands/commands.h"
-#include "cli/note/evidence.h"
 #include "cli/note/letters.h"
-#include "cli/note/quantity.h"
-#include "cli/note/transcript.h"
-
-static const char help[] =
-    "usage: tools/lab enter NN --elements N [--event NAME] VARIANT=COUNT...\n"
-    "\n"
-    "Puts counts that you read in a profiler, such as Instruments, in notes/NN.md.\n"
-    "The note marks them as typed in, and no verdict uses them.\n"
-    "\n"
-    "  --elements N  the elements that each count covers; `bin/NN --apart` prints it\n"
-    "  --event NAME  what was counted (default L1D_CACHE_MISS_LD); entering an event\n"
-    "                again replaces its counts\n"
-    "\n"
-    "example: tools/lab enter 05 --elements 262144 random=246k sequential=65\n";
+#include "cli/note/writer.h"
 
 // A German Mac shows twelve thousand as 12.000.
 static bool is_grouped(const char *typed) {
@@ -53,9 +39,10 @@ static void add_row(struct table *table, const char *pair, double elements,
     table_cell(table, "%s", format_number(count / elements, 3).text);
 }
 
-static void tabulate(const struct lab_folder *lab, const struct strings *pairs, double elements,
-                     FILE *file) {
-    struct run_report description = course_description(lab, TASK_EXERCISE);
+// `words` are the lab, and then each VARIANT=COUNT.
+static void print_counts(const struct lab_folder *lab, const struct strings *words, double elements,
+                         FILE *file) {
+    const struct run_report description = course_description(lab, TASK_EXERCISE);
     struct strings variants = {0}, seen = {0};
     for (size_t i = 0; i < description.lab.variants.count; i++)
         strings_add(&variants, description.lab.variants.items[i].name);
@@ -63,60 +50,51 @@ static void tabulate(const struct lab_folder *lab, const struct strings *pairs, 
     table_cell(&table, "variant");
     table_cell(&table, "count");
     table_cell(&table, "per element");
-    for (size_t i = 0; i < pairs->count; i++)
-        add_row(&table, pairs->items[i], elements, &variants, &seen);
+    for (size_t i = 1; i < words->count; i++)
+        add_row(&table, words->items[i], elements, &variants, &seen);
     table_print(&table, file);
     fprintf(file, "\n");
     print_paragraph(file, "Source: ",
                     "typed in from a profiler, for %.0f elements. The course's tools did not "
                     "measure these counts, and no verdict uses them.",
                     elements);
-    strings_free(&seen);
-    strings_free(&variants);
-    run_report_free(&description);
 }
 
 enum status run_enter(char *const *arguments) {
-    struct flags flags = {arguments};
-    const char *typed = NULL, *elements = NULL, *event = "L1D_CACHE_MISS_LD", *word;
-    struct strings pairs = {0};
-    while (*flags.next) {
-        if (take_help(&flags)) {
-            fputs(help, stdout);
-            strings_free(&pairs);
-            return STATUS_OK;
-        }
-        if (take_value(&flags, "--elements", "262144", &elements) ||
-            take_value(&flags, "--event", "L1D_CACHE_MISS_ST", &event))
-            continue;
-        if (!take_word(&flags, &word))
-            fail(STATUS_USAGE,
-                 "unknown flag '%s'; the flags are --elements N, --event NAME and --help",
-                 *flags.next);
-        if (typed)
-            strings_add(&pairs, word);
-        else
-            typed = word;
-    }
-    if (!typed || !elements || pairs.count == 0)
+    const char *elements = NULL, *event = "L1D_CACHE_MISS_LD";
+    const struct flag flags[] = {
+        {"--elements", "N",
+         "required: the elements that each count covers; `bin/NN --apart` prints it",
+         .value = &elements},
+        {"--event", "NAME",
+         "what was counted (default L1D_CACHE_MISS_LD); entering an event again replaces its "
+         "counts",
+         .value = &event},
+        {0}};
+    const struct syntax syntax = {
+        .command = "tools/lab enter",
+        .words = "NN VARIANT=COUNT...",
+        .most_words = SIZE_MAX,
+        .about = "Puts counts that you read in a profiler, such as Instruments, in notes/NN.md. "
+                 "The note marks them as typed in, and no verdict uses them.",
+        .flags = flags,
+        .example = "05 --elements 262144 random=246k sequential=65"};
+    const struct arguments typed = parse_arguments(arguments, &syntax);
+    if (typed.words.count < 2 || !elements)
         fail(STATUS_USAGE, "give a lab, --elements N and VARIANT=COUNT; `bin/NN --apart` ends "
                            "with the whole command");
-    const struct lab_folder lab = named_lab(typed);
+    const struct lab_folder lab = named_lab(typed.word);
     const double count = read_count(elements, "the number of elements");
     if (count < 1)
         fail(STATUS_USAGE, "--elements is %s; give the number that --apart printed", elements);
 
     struct transcript transcript;
     transcript_begin(&transcript);
-    tabulate(&lab, &pairs, count, transcript.file);
+    print_counts(&lab, &typed.words, count, transcript.file);
     note_require_predictions(&lab);
     fflush(transcript.file);
     fputs(transcript.text, stdout);
     fflush(stdout);
-    char *const name = printable(event), *const title = format_string("%.60s, typed in", name);
-    transcript_to_note(&transcript, &lab, title, NULL);
-    free(title);
-    free(name);
-    strings_free(&pairs);
+    transcript_to_note(&transcript, &lab, format_string("%.60s, typed in", printable(event)), NULL);
     return STATUS_OK;
 }

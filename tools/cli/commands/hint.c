@@ -44,7 +44,7 @@ enum status run_hint(char *const *arguments) {
         .command = "tools/lab hint",
         .words = "[NN]",
         .most_words = 1,
-        .about = "Gives one more hint each time, for the lab in hand or for lab NN.",
+        .about = "Gives one more hint each time, for your current lab or for lab NN.",
         .flags = flags,
         .example = "03"};
     const struct lab_folder lab = chosen_lab(parse_arguments(arguments, &syntax).word);

@@ -1,44 +1,29 @@
 // tools/lab note: creates a lab's note, or records a run in it.
 #include "base/files.h"
 #include "base/table.h"
-#include "cli/arguments.h"
 #include "cli/chart/lab_plot.h"
 #include "cli/commands/commands.h"
-#include "cli/note/digest.h"
-#include "cli/note/notebook.h"
 #include "cli/note/progress.h"
 #include "cli/note/recording.h"
+#include "cli/note/writer.h"
 
 #include <sys/stat.h>
 
-static const char help[] =
-    "usage: tools/lab note NN [--no-plot]\n"
-    "\n"
-    "Creates notes/NN.md. Once you have filled in its predictions, runs the lab and\n"
-    "records the results beside them. It changes nothing that you wrote.\n"
-    "\n"
-    "  --no-plot  skip the sweep, which takes up to 30 s; an earlier plot stays\n"
-    "\n"
-    "example: tools/lab note 03\n";
-
 static void create(const struct lab_folder *lab, const char *path) {
-    struct note template = note_template(lab);
-    char *const folder = format_string("%s/notes", course_root());
-    mkdir(folder, 0777);
-    const char *why;
-    if (!replace_file(path, template.bytes.chars, template.bytes.length, &why))
+    const struct note template = note_template(lab);
+    mkdir(format_string("%s/notes", course_root()), 0777);
+    const char *error;
+    if (!replace_file(path, template.bytes.chars, template.bytes.length, &error))
         fail(STATUS_FAILED, "cannot write notes/%s.md: %s; mend that and run this again",
-             lab->number, why);
+             lab->number, error);
     printf("created notes/%s.md\n", lab->number);
     print_paragraph(stdout, "next: ",
                     "Write your name in it, and replace each ? with your prediction; "
                     "labs/%s/README.md helps. Then record a run with `tools/lab note %s`.",
                     lab->name, lab->number);
-    free(folder);
-    note_free(&template);
 }
 
-static void print_predictions(const struct record_rows *rows) {
+static void print_predicted_rows(const struct record_rows *rows) {
     static const enum column shown[] = {COLUMN_VARIANT, COLUMN_METRIC,   COLUMN_PREDICTED,
                                         COLUMN_MODEL,   COLUMN_MEASURED, COLUMN_SOURCE,
                                         COLUMN_ERROR};
@@ -65,56 +50,59 @@ static void print_predictions(const struct record_rows *rows) {
 // The run is saved by now, so a sweep that fails or is stopped loses only the plot. The record is
 // saved again in either case: in those 30 s an editor may have saved the note as it was before.
 static void add_plot(const struct lab_folder *lab, struct record *record) {
-    char *const path = note_path(lab, ".svg");
     fflush(stdout);
-    const bool plotted = plot_lab(lab, path);
-    if (plotted) {
-        free(record->plot);
+    const bool plotted = plot_lab(lab, note_path(lab, ".svg"));
+    if (plotted)
         record->plot = format_string("![Sweep of lab %s](%s.svg)", lab->number, lab->number);
-    }
-    notebook_save(lab, record);
+    note_save_record(lab, record);
     if (plotted)
         printf("plotted in notes/%s.svg\n", lab->number);
     else
         complain("the run is recorded, but the sweep failed; mend the error above for a plot");
-    free(path);
 }
 
 static void record_run(const struct lab_folder *lab, bool plot) {
-    struct note note = notebook_open(lab);
-    char *const files = digest_files(lab, TASK_EXERCISE);
-    struct trial trial = trial_run(lab, (struct trial_request){.student = note.student});
-    record_trial(&note, lab, &trial, files);
-    notebook_save(lab, &note.record);
+    struct note note = note_open(lab);
+    const char *const files = file_checksums(lab, TASK_EXERCISE);
+    const struct judgement judgement =
+        judge_task(lab, (struct judge_options){.student = note.student});
+    record_judgement(&note, lab, &judgement, files);
+    note_save_record(lab, &note.record);
 
-    print_predictions(&note.record.rows);
-    trial_print(&trial);
+    print_predicted_rows(&note.record.rows);
+    print_judgement(&judgement);
     if (note.record.fields[FIELD_MISMATCH])
-        print_status("model", "beaten", copy_string(note.record.fields[FIELD_MISMATCH]));
+        print_status("model", "beaten", note.record.fields[FIELD_MISMATCH]);
     printf("\nrecorded in notes/%s.md%s\n", lab->number,
-           trial.run.report.disturbances ? "; the run was disturbed, so times may read slow" : "");
-    if (plot && trial.outcome != OUTCOME_WRONG)
+           judgement.run.report.disturbances ? "; the run was disturbed, so times may read slow"
+                                             : "");
+    if (plot && judgement.outcome != OUTCOME_WRONG)
         add_plot(lab, &note.record);
     print_next_step(lab);
-    trial_free(&trial);
-    free(files);
-    note_free(&note);
 }
 
 enum status run_note(char *const *arguments) {
-    struct flags flags = {arguments};
-    const char *typed;
     bool no_plot = false;
-    if (!read_arguments(flags, help, &typed, (struct toggle[]){{"--no-plot", &no_plot}, {0}}))
-        return STATUS_OK;
+    const struct flag flags[] = {{"--no-plot", NULL,
+                                  "skip the sweep, which takes up to 30 s; an earlier plot stays",
+                                  .given = &no_plot},
+                                 {0}};
+    const struct syntax syntax = {
+        .command = "tools/lab note",
+        .words = "NN",
+        .most_words = 1,
+        .about = "Creates notes/NN.md. Once you have filled in its predictions, runs the lab and "
+                 "records the results beside them. It changes nothing that you wrote.",
+        .flags = flags,
+        .example = "03"};
+    const char *const typed = parse_arguments(arguments, &syntax).word;
     if (!typed)
         fail(STATUS_USAGE, "a note for which lab? The labs are %s", course_numbers());
     const struct lab_folder lab = named_lab(typed);
-    char *const path = note_path(&lab, ".md");
+    const char *const path = note_path(&lab, ".md");
     if (file_exists(path))
         record_run(&lab, !no_plot);
     else
         create(&lab, path);
-    free(path);
     return STATUS_OK;
 }

@@ -3,11 +3,42 @@
 #ifndef CLAIMS_H
 #define CLAIMS_H
 
+#include "base/facts.h"
 #include "cli/course.h"
-#include "cli/judge/formula.h"
+
+enum term_kind {
+    TERM_NUMBER,
+    TERM_FIGURE, // metric(variant)
+    TERM_FACT,   // What the probe found, such as l1_bytes.
+    TERM_SIZE,   // n, the size of the run.
+    // The rest combine the two values before them.
+    TERM_ADD,
+    TERM_SUBTRACT,
+    TERM_MULTIPLY,
+    TERM_DIVIDE,
+    TERM_MIN,
+    TERM_MAX
+};
+
+struct term {
+    enum term_kind kind;
+    double number;
+    enum fact fact;
+    enum metric metric;
+    char variant[NAME_LIMIT];
+};
+
+enum { FORMULA_MOST_TERMS = 64 };
+
+// Such as `1.25 * max(cycles(chain4), 1 / multiplies_per_cycle)`. The terms are in postfix order:
+// 2 * (3 + 4) is kept as 2 3 4 + *.
+struct formula {
+    struct term *items;
+    size_t count, capacity;
+};
 
 struct relation {
-    char *text; // As it was written.
+    const char *text; // As it was written.
     struct formula left, right;
     bool left_is_more; // The sign is >= or >.
     bool strict;       // The sign is > or <.
@@ -19,11 +50,11 @@ struct needs {
     size_t count, capacity;
     enum isa isa; // ISA_UNKNOWN for any.
     bool simulation;
-    bool host_huge_pages; // It fails under some hypervisors, and a guest cannot tell which.
+    bool host_huge_pages; // A guest cannot tell whether its host has them.
 };
 
 struct claim {
-    char *words;
+    const char *words; // The claim as a student reads it.
     struct relation test;
     struct needs needs;
 };
@@ -36,7 +67,7 @@ enum goal_kind {
 
 struct goal {
     enum task task;
-    char tier[NAME_LIMIT]; // Empty for the goal that must be met. A tier is an honour beyond it.
+    char tier[NAME_LIMIT]; // Such as "gold", for an optional, harder goal. Else empty.
     enum goal_kind kind;
     enum metric metric;
     char from[NAME_LIMIT], to[NAME_LIMIT];
@@ -51,14 +82,18 @@ struct claims {
         struct goal *items;
         size_t count, capacity;
     } goals;
-    char *error; // NULL when the text is sound.
-    size_t error_line;
 };
 
-struct claims claims_parse(const char *text);
-// Ends the program, naming the line, when the file is not sound.
+// `*error` starts with `path` and the number of the line.
+bool claims_parse(const char *text, const char *path, struct claims *claims, const char **error);
+// Ends the program when the file cannot be read or parsed.
 struct claims claims_read(const struct lab_folder *lab);
-void claims_free(struct claims *claims);
+
+// `values[i]` stands for term i, where that is a figure, a fact or n. The result's bounds hold
+// every value that the formula takes within theirs.
+struct interval formula_value(const struct formula *formula, const struct interval *values);
+// A time, or a rate that is worked out from one.
+bool metric_is_timed(enum metric metric);
 
 // Whether judging it needs the probe.
 bool claim_uses_facts(const struct claim *claim);

@@ -1,6 +1,4 @@
-//
-// A note starts as a copy of the template, so under each heading stand a question and a
-// placeholder:
+// A note starts as a copy of the template, so each heading has a question and a placeholder:
 //
 //     ## Claim
 //
@@ -17,18 +15,21 @@
 
 static const char placeholder[] = "Your answer";
 
+// Lengths, in letters.
 enum {
-    SHORT_LINE = 12, // Letters. A shorter line may be an answer that quotes the question: "chain1".
-    TELLING_WORD = 4,  // Letters. Shorter words are in every question.
-    FILLER_EACH = 6,   // Letters. Answers that average fewer explain nothing,
-    FILLER_ALIKE = 16, // and nor does one shorter than this under every heading.
+    SHORT_LINE = 12,  // A shorter line may be an answer that quotes the question, as "chain1" does.
+    KEYWORD = 4,      // Shorter words, such as "the", are in every question.
+    FILLER_EACH = 6,  // Answers that are shorter than this on average explain nothing.
+    FILLER_ALIKE = 16 // Nor does a shorter text than this that is under every heading.
 };
 
 bool is_placeholder(const char *line) {
     return same_letters(line, placeholder);
 }
 
-// Moves on through the question. Its wordings are parted by spaces, and any one may end it.
+// Tracks how much of the question the note has repeated, given the letters of its next line.
+// `question` has the letters of each wording that the question has had, with a space between them.
+// Reaching the end of any one wording ends the question.
 static void follow_question(struct answer *answer, const char *question, const char *letters) {
     const char *const unseen = answer->unseen ? answer->unseen : question;
     const char *const place = strstr(unseen, letters);
@@ -43,7 +44,7 @@ void answer_add_line(struct answer *answer, const struct answer *question, const
     const char *const rest = after_letters(line, placeholder);
     if (rest && (same_letters(rest, "") || *rest == '.'))
         line = rest + strspn(rest, "._* ");
-    char *const more = letters_of(line);
+    const char *const more = letters_of(line);
     const char *const asked = question ? question->letters.chars : NULL;
     const bool own =
         !asked || !strstr(asked, more) ||
@@ -54,34 +55,31 @@ void answer_add_line(struct answer *answer, const struct answer *question, const
         text_add(&answer->letters, more, strlen(more));
     if (own && *line)
         text_printf(&answer->markdown, "%s\n", line);
-    free(more);
 }
 
-// It asks something, and most of its words are the question's.
+// Whether a paragraph is the question in other words: it has a ?, and mostly the same keywords.
 static bool is_reworded(const char *paragraph, const struct answer *question) {
     if (!strchr(paragraph, '?') || !question->letters.chars)
         return false;
-    struct strings words = split_words(paragraph);
-    size_t telling = 0, shared = 0;
+    const struct strings words = split_words(paragraph);
+    size_t keywords = 0, shared = 0;
     for (size_t i = 0; i < words.count; i++) {
-        char *const word = letters_of(words.items[i]);
-        telling += strlen(word) >= TELLING_WORD;
-        shared += strlen(word) >= TELLING_WORD && strstr(question->letters.chars, word);
-        free(word);
+        const char *const word = letters_of(words.items[i]);
+        keywords += strlen(word) >= KEYWORD;
+        shared += strlen(word) >= KEYWORD && strstr(question->letters.chars, word);
     }
-    strings_free(&words);
-    return 2 * shared > telling;
+    return 2 * shared > keywords;
 }
 
 void answer_end_paragraph(struct answer *answer, const struct answer *question) {
     answer->paragraphs++;
     if (answer->markdown.length == 0)
         return;
-    // The template's count includes its placeholder.
+    // The question can only be among the first paragraphs. In the template, its placeholder is one
+    // more.
     if (question && !answer->past_question && answer->paragraphs < question->paragraphs &&
         is_reworded(answer->markdown.chars, question)) {
-        free(text_take(&answer->letters));
-        free(text_take(&answer->markdown));
+        answer->letters = answer->markdown = (struct text){0};
     } else if (!ends_with(answer->markdown.chars, "\n\n")) {
         text_add(&answer->markdown, "\n", 1);
     }
@@ -106,10 +104,4 @@ bool is_answered(const struct answer *answer) {
     const char first[] = {*letters, '\0'};
     const bool one_letter = isalpha((unsigned char)*letters) && !letters[strspn(letters, first)];
     return *letters && !one_letter && !answer->filler && !is_one_of(letters, "todo tbd");
-}
-
-void answer_free(struct answer *answer) {
-    free(answer->heading);
-    free(answer->letters.chars);
-    free(answer->markdown.chars);
 }

@@ -1,4 +1,4 @@
-// Tells a student's answer from the question above it, and from a mark that only fills the gap.
+// Tells a student's answer from the question above it, and from filler such as `TODO`.
 #ifndef ANSWER_H
 #define ANSWER_H
 
@@ -10,9 +10,9 @@ struct answer {
     char *heading;
     struct text letters;  // Only the letters and digits.
     struct text markdown; // The lines as they were written.
-    size_t paragraphs;    // Those that have ended, the question's too.
+    size_t paragraphs;    // How many have been read, with those of the question.
     const char *unseen;   // While a note is read: the question's letters that have yet to come.
-    bool past_question;   // The note has had the question's last words.
+    bool past_question;   // While a note is read: the question's last words have gone by.
     bool found;           // The note has the heading.
     bool added;           // An earlier template did not ask it.
     bool filler;          // See find_fillers.
@@ -26,13 +26,12 @@ struct answers {
 // Whether the line is the template's `_Your answer._`, alone.
 bool is_placeholder(const char *line);
 
-// These take a section's lines in turn. `question` is NULL when they are a template's.
+// These take a section's lines in order. `question` is NULL when they are a template's.
 void answer_add_line(struct answer *answer, const struct answer *question, const char *line);
 void answer_end_paragraph(struct answer *answer, const struct answer *question);
 // Marks answers that together say nothing, such as `asdf` under every heading.
 void find_fillers(struct answers *answers);
 
 bool is_answered(const struct answer *answer);
-void answer_free(struct answer *answer);
 
 #endif

@@ -4,17 +4,20 @@ char *printable(const char *bytes) {
     struct text text = {0};
     while (*bytes) {
         const uint32_t code = next_code(&bytes);
-        const bool reorders = (code >= 0x202A && code <= 0x202E) || code >> 2 == 0x2066 >> 2;
+        // These make the text after them run from right to left, or the other way.
+        const bool reorders =
+            (code >= 0x202A && code <= 0x202E) || (code >= 0x2066 && code <= 0x2069);
         add_utf8(&text, code < ' ' || (code >= 0x7F && code <= 0xA0) || reorders ? ' ' : code);
     }
     return text_take(&text);
 }
 
 uint32_t next_plain(const char **at) {
-    // A run of codes becomes one character, or with `counts` a run of as many.
+    // Each code from `first` to `last` becomes `plain`. With `in_step`, they become `plain`,
+    // `plain` + 1 and so on, as A to Z become a to z.
     static const struct {
         uint32_t first, last, plain;
-        bool counts;
+        bool in_step;
     } forms[] = {
         {'A', 'Z', 'a', true},        {0xA0, 0xA0, ' ', false},     {0xC0, 0xD6, 0xE0, true},
         {0xD7, 0xD7, 'x', false},     {0xD8, 0xDE, 0xF8, true},     {0x391, 0x3A9, 0x3B1, true},
@@ -29,7 +32,7 @@ uint32_t next_plain(const char **at) {
     const uint32_t code = next_code(at);
     for (size_t i = 0; i < COUNT_OF(forms) && code >= forms[i].first; i++)
         if (code <= forms[i].last)
-            return forms[i].plain + (forms[i].counts ? code - forms[i].first : 0);
+            return forms[i].plain + (forms[i].in_step ? code - forms[i].first : 0);
     return code;
 }
 
@@ -54,7 +57,7 @@ static uint32_t next_letter(const char **at) {
 
 char *letters_of(const char *string) {
     struct text text = {0};
-    char run[256];
+    char run[256]; // ASCII letters are added many at a time.
     while (*string) {
         size_t length = 0;
         for (; *string && (unsigned char)*string < 0x80 && length < sizeof run; string++)

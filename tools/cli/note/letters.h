@@ -4,15 +4,16 @@
 
 #include "base/encoding.h"
 
-// A copy in sound UTF-8 on one line, with a space for each control character.
+// A copy in valid UTF-8 on one line, with a space for each control character.
 char *printable(const char *bytes);
 
-// next_code in lower case, with ASCII for typographic spaces, dashes and quotes, and other digits.
+// As next_code, but in lower case. Typographic spaces, dashes and quotes, and the digits of other
+// scripts, become their ASCII forms.
 uint32_t next_plain(const char **at);
 // A copy made of next_plain's characters.
 char *plain_text(const char *string);
 
-// Only the letters and digits, in lower case, for the caller to free.
+// Only the letters and digits, in lower case.
 char *letters_of(const char *string);
 bool same_letters(const char *a, const char *b);
 // What follows `word` when the string's letters start with it, or NULL. `word` is plain ASCII.

@@ -41,7 +41,7 @@ const char *after_bullet(const char *line) {
 }
 
 bool is_picture(const char *line) {
-    return *line == '!' && line[1] == '[' && strstr(line, "](") && ends_with(line, ")");
+    return starts_with(line, "![") && strstr(line, "](") && ends_with(line, ")");
 }
 
 char *picture_name(const char *line) {
@@ -50,8 +50,7 @@ char *picture_name(const char *line) {
 }
 
 bool is_rule_row(const char *line) {
-    return *line && strchr("|-: \t", *line) && !line[strspn(line, "|-: \t")] && strchr(line, '-') &&
-           strchr(line, '|');
+    return !line[strspn(line, "|-: \t")] && strchr(line, '-') && strchr(line, '|');
 }
 
 struct strings row_cells(const char *line) {
@@ -72,14 +71,12 @@ struct strings row_cells(const char *line) {
 }
 
 char *markdown_of(const char *text) {
-    char *const line = trim(printable(text));
     struct text escaped = {0};
-    for (const char *at = line; *at; at++) {
+    for (const char *at = trim(printable(text)); *at; at++) {
         if (strchr("\\|<*[", *at))
             text_add(&escaped, "\\", 1);
         if (*at != ' ' || at[1] != ' ')
             text_add(&escaped, at, 1);
     }
-    free(line);
     return text_take(&escaped);
 }

@@ -10,7 +10,7 @@ struct lines {
     size_t count, capacity;
 };
 
-// Ends each line of `text` where it stands.
+// Splits `text` in place: each line end becomes a zero byte.
 struct lines cut_lines(char *text);
 
 // The title, if line `at` is a heading: after #s, over a row of = or -, or alone in bold.
@@ -21,14 +21,14 @@ bool is_fence(const char *line);
 const char *after_bullet(const char *line);
 // Whether the line is ![words](name), alone.
 bool is_picture(const char *line);
-// The name in such a line, for the caller to free.
+// The name in such a line.
 char *picture_name(const char *line);
 
 // The |---|---| under a table's header.
 bool is_rule_row(const char *line);
 // The trimmed cells of a table's row, still as Markdown.
 struct strings row_cells(const char *line);
-// Plain text as Markdown that shows it unchanged, on one line. The caller frees it.
+// Plain text as Markdown that shows it unchanged, on one line.
 char *markdown_of(const char *text);
 
 #endif

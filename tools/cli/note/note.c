@@ -1,4 +1,3 @@
-//
 // A note is Markdown that a student edits in any editor, with one block that the tool owns:
 //
 //     Student: student01                      whose it is
@@ -10,31 +9,22 @@
 //
 //     struct note template = note_template(&lab), note = note_read(path, &template);
 //
-// It never ends the program. What makes a file unreadable is left in `fault`, so that one bad note
-// does not stop the grading of a class.
+// A bad note never ends the program, so that it does not stop the grading of a class. What makes it
+// unreadable is left in `fault`.
 #include "cli/note/note.h"
 
 #include "base/files.h"
 #include "cli/note/letters.h"
 
-static char *find_conflict(const struct lines *lines) {
-    for (size_t i = 0; i < lines->count; i++)
-        if (starts_with(lines->items[i], "<<<<<<< ") || starts_with(lines->items[i], ">>>>>>> "))
-            return format_string("it has a merge conflict at line %zu; keep one side, and delete "
-                                 "the lines of <, = and >",
-                                 i + 1);
-    return NULL;
-}
-
-// Returns the fault, if the markers have one.
-static char *find_block(struct note *note) {
+static bool find_record(struct note *note, const char **error) {
     size_t seen = 0, stray = 0;
     for (size_t i = 0; i < note->lines.count; i++) {
         const enum marker marker = marker_of(note->lines.items[i]);
         if (marker == MARKER_NEWER)
-            return format_string("its record has a newer format than this release's, which is %d; "
-                                 "update the course with `git pull`",
-                                 RECORD_VERSION);
+            return set_error(error,
+                             "its record has a newer format than this release's, which is %d; "
+                             "update the course with `git pull`",
+                             RECORD_VERSION);
         if (marker == MARKER_NONE)
             continue;
         if (!stray && (seen > 1 || marker != (seen ? MARKER_END : MARKER_BEGIN)))
@@ -44,11 +34,32 @@ static char *find_block(struct note *note) {
         note->block_end = i + 1;
     }
     if (stray || seen == 1)
-        return format_string("the lab-record marker at line %zu is damaged, repeated or without "
-                             "its partner; restore both markers, each on a line of its own",
-                             stray ? stray : note->block_end);
+        return set_error(error,
+                         "the lab-record marker at line %zu is damaged, repeated or without "
+                         "its partner; restore both markers, each on a line of its own",
+                         stray ? stray : note->block_end);
     note->has_record = seen == 2;
-    return NULL;
+    return true;
+}
+
+// Decodes the note's bytes into its lines, and finds the record among them.
+static bool find_lines(struct note *note, const char **error) {
+    const char *const text =
+        decode_text((const unsigned char *)note->bytes.chars, note->bytes.length);
+    if (!text || strpbrk(text, "\1\2\3\4\5\6"))
+        return set_error(error, "it is a binary file, not text; save it as plain Markdown");
+    char *const utf8 = as_utf8(text);
+    if (!utf8[strspn(utf8, " \t\n")])
+        return set_error(error, "it is empty; restore it, or delete it to start again");
+    note->lines = cut_lines(utf8);
+    for (size_t i = 0; i < note->lines.count; i++)
+        if (starts_with(note->lines.items[i], "<<<<<<< ") ||
+            starts_with(note->lines.items[i], ">>>>>>> "))
+            return set_error(error,
+                             "it has a merge conflict at line %zu; keep one side, and delete "
+                             "the lines of <, = and >",
+                             i + 1);
+    return find_record(note, error);
 }
 
 struct reader {
@@ -61,21 +72,19 @@ struct reader {
     size_t variant, metric, typed; // The table's columns.
 };
 
-static void read_student(struct note *note, const char *line) {
+char *student_in_line(const char *line) {
     const char *rest = after_letters(line, "student");
     rest = rest ? rest + strspn(rest, "*_ ") : "";
     if (!*rest || next_plain(&rest) != ':')
-        return;
+        return NULL;
     char *const name = trim(printable(rest + strspn(rest, "*_ ")));
-    if (same_letters(name, ""))
-        free(name);
-    else
-        note->student = name;
+    return same_letters(name, "") ? NULL : name;
 }
 
 static bool read_header(struct reader *reader, const struct strings *cells) {
     size_t variant = SIZE_MAX, metric = SIZE_MAX, typed = SIZE_MAX;
-    bool results = false; // Those of a record whose markers an editor has dropped.
+    // A table with a Source column is a record's, whose markers an editor has dropped.
+    bool results = false;
     for (size_t i = cells->count; i-- > 0;) {
         variant = after_letters(cells->items[i], "variant") ? i : variant;
         metric = after_letters(cells->items[i], "metric") ? i : metric;
@@ -97,7 +106,7 @@ static char *cell_at(const struct strings *cells, size_t column) {
 
 static void read_prediction(struct reader *reader, size_t at) {
     struct note *const note = reader->note;
-    struct strings cells = row_cells(note->lines.items[at]);
+    const struct strings cells = row_cells(note->lines.items[at]);
     if (!read_header(reader, &cells) && reader->in_table && reader->variant < cells.count &&
         reader->metric < cells.count && *cells.items[reader->variant] &&
         *cells.items[reader->metric] && note->predictions.count < NOTE_LIMIT_ROWS) {
@@ -106,7 +115,6 @@ static void read_prediction(struct reader *reader, size_t at) {
         row.quantity = read_quantity(row.typed, row.metric);
         APPEND(struct prediction, &note->predictions, row);
     }
-    strings_free(&cells);
 }
 
 // In a template, a question is a heading with a placeholder under it.
@@ -164,7 +172,7 @@ static bool begin_section(struct reader *reader, const char *title) {
 
 static void read_lines(struct note *note, const struct note *template) {
     struct reader reader = {note, template, .answer = NULL};
-    size_t place = note->lines.count;
+    size_t place = note->lines.count; // For a record: at the first question after the predictions.
     bool fenced = false;
     for (size_t i = 0; i < note->lines.count; i++) {
         const char *const line = skip_spaces(note->lines.items[i]);
@@ -187,7 +195,7 @@ static void read_lines(struct note *note, const struct note *template) {
         else if (!reader.answer && strchr(line, '|') && !is_rule_row(line))
             read_prediction(&reader, i);
         if (!note->student && !reader.answer)
-            read_student(note, line);
+            note->student = student_in_line(line);
     }
     end_paragraph(&reader);
     if (!note->has_record)
@@ -205,19 +213,6 @@ static bool lacks_all_additions(const struct note *note, const struct note *temp
     return lacks;
 }
 
-// Returns the fault, if there is one.
-static char *find_lines(struct note *note) {
-    note->text = decode_text((const unsigned char *)note->bytes.chars, note->bytes.length);
-    if (!note->text || strpbrk(note->text, "\1\2\3\4\5\6"))
-        return copy_string("it is a binary file, not text; save it as plain Markdown");
-    note->text = as_utf8(note->text);
-    if (!note->text[strspn(note->text, " \t\n")])
-        return copy_string("it is empty; restore it, or delete it to start again");
-    note->lines = cut_lines(note->text);
-    char *const conflict = find_conflict(&note->lines);
-    return conflict ? conflict : find_block(note);
-}
-
 static void read_contents(struct note *note, const struct note *template) {
     if (note->fault)
         return;
@@ -232,10 +227,9 @@ static void read_contents(struct note *note, const struct note *template) {
     for (size_t i = 0; i < template->answers.count; i++) {
         const struct answer *const asked = &template->answers.items[i];
         APPEND(struct answer, &note->answers,
-               (struct answer){.heading = copy_string(asked->heading), .added = asked->added});
+               (struct answer){.heading = asked->heading, .added = asked->added});
     }
-    if (template->challenge.heading)
-        note->challenge.heading = copy_string(template->challenge.heading);
+    note->challenge.heading = template->challenge.heading;
     read_lines(note, template);
     find_fillers(&note->answers);
     note->earlier = lacks_all_additions(note, template);
@@ -244,7 +238,7 @@ static void read_contents(struct note *note, const struct note *template) {
 struct note note_parse(const char *bytes, size_t length, const struct note *template) {
     struct note note = {0};
     text_add(&note.bytes, bytes, length);
-    note.fault = find_lines(&note);
+    find_lines(&note, &note.fault);
     read_contents(&note, template);
     return note;
 }
@@ -257,14 +251,16 @@ struct note note_read_lines(const char *path) {
         note.fault = format_string("it is larger than the limit of %d KiB; link to pictures and "
                                    "logs rather than paste them",
                                    NOTE_LIMIT_KIB);
+    else if (error)
+        note.fault = copy_string(strerror(error));
     else
-        note.fault = error ? copy_string(strerror(error)) : find_lines(&note);
+        find_lines(&note, &note.fault);
     return note;
 }
 
 void note_find_student(struct note *note) {
     for (size_t i = 0; i < note->lines.count && !note->student && !note->fault; i++)
-        read_student(note, skip_spaces(note->lines.items[i]));
+        note->student = student_in_line(note->lines.items[i]);
 }
 
 struct note note_read(const char *path, const struct note *template) {
@@ -300,23 +296,66 @@ bool note_is_for(const struct note *note, const struct lab_folder *lab) {
     return number && starts_with(number, lab->number);
 }
 
-void note_free(struct note *note) {
-    for (size_t i = 0; i < note->predictions.count; i++) {
-        free(note->predictions.items[i].variant);
-        free(note->predictions.items[i].metric);
-        free(note->predictions.items[i].typed);
+// The challenge is optional, so its question stands apart from the others.
+static void set_challenge_apart(struct note *template) {
+    struct answers *const all = &template->answers;
+    for (size_t i = 0; i < all->count; i++)
+        if (same_letters(all->items[i].heading, task_name(TASK_CHALLENGE))) {
+            template->challenge = all->items[i];
+            all->count--;
+            memmove(&all->items[i], &all->items[i + 1], (all->count - i) * sizeof *all->items);
+            return;
+        }
+    template->challenge.heading = copy_string("Challenge");
+}
+
+// Adds the earlier template's wording to the question. False when it did not have the question.
+static bool add_wording(struct answer *question, const struct note *earlier) {
+    bool asked = false;
+    for (size_t i = 0; question->heading && i < earlier->answers.count; i++) {
+        const struct answer *const then = &earlier->answers.items[i];
+        if (same_letters(then->heading, question->heading)) {
+            asked = true;
+            text_printf(&question->letters, " %s", then->letters.length ? then->letters.chars : "");
+        }
     }
-    for (size_t i = 0; i < note->answers.count; i++)
-        answer_free(&note->answers.items[i]);
-    free(note->predictions.items);
-    free(note->answers.items);
-    answer_free(&note->contradiction);
-    answer_free(&note->challenge);
-    record_free(&note->record);
-    free(note->student);
-    free(note->lines.items);
-    free(note->text);
-    free(note->bytes.chars);
-    free(note->fault);
-    *note = (struct note){0};
+    return asked;
+}
+
+// A template may be reworded or grow after students have copied it. Each version that was handed
+// out is kept as expected/NN/template-N.md, from N = 1. A question in any of those wordings is then
+// no answer, and a note made from one need not have the rows and questions that it lacked.
+static void add_earlier(struct note *template, const struct note *earlier) {
+    for (size_t i = 0; i < template->answers.count; i++)
+        template->answers.items[i].added |= !add_wording(&template->answers.items[i], earlier);
+    add_wording(&template->challenge, earlier);
+    for (size_t i = 0; i < template->predictions.count; i++) {
+        struct prediction *const row = &template->predictions.items[i];
+        row->added |= !note_prediction(earlier, row->variant, row->metric);
+    }
+}
+
+struct note note_template(const struct lab_folder *lab) {
+    struct note template = note_read(lab_path(lab, "note.md"), NULL);
+    if (template.fault)
+        fail(STATUS_FAILED, "cannot read labs/%s/note.md: %s; `git restore` brings it back",
+             lab->name, template.fault);
+    if (course_has_challenge(lab))
+        set_challenge_apart(&template);
+    for (int number = 1;; number++) {
+        const char *const name = format_string("template-%d.md", number);
+        const struct note earlier = note_read(expected_path(lab, name), NULL);
+        if (earlier.fault)
+            return template;
+        add_earlier(&template, &earlier);
+    }
+}
+
+struct note note_of_student(const struct lab_folder *lab) {
+    const struct note template = note_template(lab);
+    return note_read(note_path(lab, ".md"), &template);
+}
+
+char *note_path(const struct lab_folder *lab, const char *suffix) {
+    return format_string("%s/notes/%s%s", course_root(), lab->number, suffix);
 }

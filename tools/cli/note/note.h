@@ -20,9 +20,8 @@ struct prediction {
 
 struct note {
     bool missing;
-    char *fault; // Why it cannot be read, and the remedy; the rest is then empty.
-    struct text bytes;
-    char *text;
+    const char *fault; // Why it cannot be read, and the remedy; the rest is then empty.
+    struct text bytes; // The file as it is.
     struct lines lines;
 
     char *student; // NULL until there is a name.
@@ -33,27 +32,36 @@ struct note {
     struct answers answers;      // One for each of the template's questions, in its order.
     struct answer contradiction; // A section that a student adds when a claim fails.
     struct answer challenge;     // Its heading is NULL in a lab that has none.
-    bool earlier;                // It has none of what the template has gained since its release.
+    bool earlier;                // It was made from an earlier template: it has nothing `added`.
 
     bool has_record;
     struct record record;
     size_t block_first, block_end; // Its lines. Without a record, both are where it would go.
 };
 
-// A NULL `template` reads the file as one.
+// A NULL `template` reads the file as one. A note points into its template, which must outlive it.
 struct note note_parse(const char *bytes, size_t length, const struct note *template);
 struct note note_read(const char *path, const struct note *template);
 // Only the lines and the place of the record, which is all that showing a note needs.
 struct note note_read_lines(const char *path);
 // Sets `student` in a note that has only its lines.
 void note_find_student(struct note *note);
-void note_free(struct note *note);
+// What follows `Student:`, if this is that line and it has a name; else NULL.
+char *student_in_line(const char *line);
+#define note_free(note) ((void)(note)) // LEGACY
+
+// labs/NN-name/note.md. Ends the program when it cannot be read.
+struct note note_template(const struct lab_folder *lab);
+// This checkout's notes/NN.md, which may be missing or have a fault.
+struct note note_of_student(const struct lab_folder *lab);
+// notes/NN and a suffix such as ".md", under the checkout.
+char *note_path(const struct lab_folder *lab, const char *suffix);
 
 const struct prediction *note_prediction(const struct note *note, const char *variant,
                                          const char *metric);
-// False for a row of the template that came after this note was made.
+// False for a row that was added to the template after this note was made.
 bool note_owes(const struct note *note, const struct prediction *asked);
-// Of the questions that it owes, from 0 to 1.
+// The share of its questions that are answered, from 0 to 1, leaving out those added later.
 double note_answered_share(const struct note *note);
 // Whether the record is one that was made for this lab.
 bool note_is_for(const struct note *note, const struct lab_folder *lab);

@@ -1,77 +1,72 @@
-// A lab is a fixed row of steps: predict, record a run, sign, answer, do the exercise. A student is
-// at the first step that their note does not show as done. There is no other state to keep or lose,
-// so `next`, `list`, `check` and `grade` always agree, on whichever machine they read the note.
+// A lab is a fixed series of steps: predict, record a run, sign, answer, do the exercise. A student
+// is at the first step that their note does not show as done. There is no other state to keep or
+// lose, so `next`, `list`, `check` and `grade` always agree, on whichever machine they read the
+// note.
 #include "cli/note/progress.h"
 
 #include "base/files.h"
 #include "base/table.h"
-#include "cli/note/digest.h"
 
-#include <limits.h>
-
-static char *row_fault(const struct note *note, const struct prediction *row) {
+static bool check_row(const struct note *note, const struct prediction *row, const char **error) {
     const struct prediction *const first = note_prediction(note, row->variant, row->metric);
-    if (row->quantity.state == QUANTITY_UNCLEAR)
-        return format_string("line %zu predicts '%.60s' for %.64s %.64s, which %s", row->line,
-                             row->typed, row->variant, row->metric, row->quantity.why);
+    const char *reason;
+    if (row->quantity.state == QUANTITY_UNCLEAR &&
+        !quantity_is_clear(row->typed, row->metric, &reason))
+        return set_error(error, "line %zu predicts '%.60s' for %.64s %.64s, which %s", row->line,
+                         row->typed, row->variant, row->metric, reason);
     if (first != row && row->quantity.state == QUANTITY_READ &&
         !same_quantity(first->quantity, row->quantity))
-        return format_string("lines %zu and %zu both predict %.64s %.64s; delete one", first->line,
-                             row->line, row->variant, row->metric);
-    return NULL;
+        return set_error(error, "lines %zu and %zu both predict %.64s %.64s; delete one",
+                         first->line, row->line, row->variant, row->metric);
+    return true;
 }
 
-// Which predictions are blank, unclear or gone; NULL when all can be read.
-static char *prediction_fault(const struct note *note, const struct note *template) {
-    char *fault = NULL;
-    for (size_t i = 0; i < template->predictions.count && !fault; i++) {
+// False when a prediction is blank, unclear or gone.
+static bool check_predictions(const struct note *note, const struct note *template,
+                              const char **error) {
+    for (size_t i = 0; i < template->predictions.count; i++) {
         const struct prediction *const row = &template->predictions.items[i];
         if (note_owes(note, row) && !note_prediction(note, row->variant, row->metric))
-            fault = format_string("the table of predictions lacks the row `| %s | %s | ? |`; put "
-                                  "it back",
-                                  row->variant, row->metric);
+            return set_error(
+                error, "the table of predictions lacks the row `| %s | %s | ? |`; put it back",
+                row->variant, row->metric);
     }
     struct strings blanks = {0};
-    for (size_t i = 0; i < note->predictions.count && !fault; i++) {
+    for (size_t i = 0; i < note->predictions.count; i++) {
         const struct prediction *const row = &note->predictions.items[i];
-        fault = row_fault(note, row);
+        if (!check_row(note, row, error))
+            return false;
         if (row->quantity.state == QUANTITY_BLANK)
             strings_keep(&blanks, format_string("%.64s %.64s", row->variant, row->metric));
     }
-    if (!fault && blanks.count > 0) {
-        char *const names = strings_join(&blanks, ", ");
-        fault = format_string("the prediction is still ? for %.400s", names);
-        free(names);
-    }
-    strings_free(&blanks);
-    return fault;
+    return blanks.count == 0 ||
+           set_error(error, "the prediction is still ? for %.400s", strings_join(&blanks, ", "));
 }
 
-static char *answer_fault(const struct note *note) {
+static bool check_answers(const struct note *note, const char **error) {
     if (note->answers.count > 0 && note->answers.items[0].filler)
-        return copy_string("the answers are too short to explain anything; write a sentence or two "
-                           "under each heading");
+        return set_error(error,
+                         "the answers are too short to explain anything; write a sentence or "
+                         "two under each heading");
     struct strings open = {0};
-    for (size_t i = 0; i < note->answers.count; i++)
-        if (!is_answered(&note->answers.items[i]) &&
-            !(note->earlier && note->answers.items[i].added))
-            strings_keep(&open, format_string("%s%s", note->answers.items[i].heading,
-                                              note->answers.items[i].found ? "" : " (no heading)"));
-    char *const names = strings_join(&open, ", ");
-    char *const fault = open.count > 0 ? format_string("there is no answer under %s", names) : NULL;
-    free(names);
-    strings_free(&open);
-    return fault;
+    for (size_t i = 0; i < note->answers.count; i++) {
+        const struct answer *const answer = &note->answers.items[i];
+        if (!is_answered(answer) && !(note->earlier && answer->added))
+            strings_keep(&open, format_string("%s%s", answer->heading,
+                                              answer->found ? "" : " (no heading)"));
+    }
+    return open.count == 0 ||
+           set_error(error, "there is no answer under %s", strings_join(&open, ", "));
 }
 
-char *task_advice(const struct lab_folder *lab, enum task task) {
-    const char *const flag = task == TASK_CHALLENGE ? " --challenge" : "";
+const char *task_advice(const struct lab_folder *lab, enum task task) {
     return format_string("Make `yours` right and fast in labs/%s/%s.c, then run `tools/lab check "
                          "%s%s`. If you are stuck: `tools/lab hint %s%s`.",
-                         lab->name, task_name(task), lab->number, flag, lab->number, flag);
+                         lab->name, task_name(task), lab->number, task_flag(task), lab->number,
+                         task_flag(task));
 }
 
-static char *advice_for(enum step step, const struct lab_folder *lab, const char *lack) {
+static const char *advice_for(enum step step, const struct lab_folder *lab, const char *lack) {
     const char *const n = lab->number;
     switch (step) {
     case STEP_START:
@@ -105,8 +100,7 @@ static char *advice_for(enum step step, const struct lab_folder *lab, const char
     return format_string("Lab %s is done. Hand in notes/%s.md, with its pictures.", n, n);
 }
 
-// Takes over `lack`.
-static struct progress lacking(enum step step, const struct lab_folder *lab, char *lack) {
+static struct progress lacking(enum step step, const struct lab_folder *lab, const char *lack) {
     return (struct progress){step, lack, advice_for(step, lab, lack)};
 }
 
@@ -119,27 +113,27 @@ struct progress progress_at(enum step step, const struct lab_folder *lab) {
         [STEP_EXERCISE] = "the exercise is not recorded as done",
         [STEP_RECHECK] = "the exercise has changed since it passed",
     };
-    return lacking(step, lab, copy_string(lacks[step] ? lacks[step] : ""));
+    return lacking(step, lab, lacks[step] ? lacks[step] : "");
 }
 
 struct progress progress_of(const struct note *note, const struct note *template,
                             const struct lab_folder *lab) {
-    char *lack;
+    const char *lack;
     if (note->missing)
         return progress_at(STEP_START, lab);
     if (note->fault)
-        return lacking(STEP_MEND, lab, copy_string(note->fault));
+        return lacking(STEP_MEND, lab, note->fault);
     if (note->record.fields[FIELD_LAB] && !note_is_for(note, lab))
         return lacking(STEP_MEND, lab,
-                       copy_string("its record is of another lab; rename the file, or delete the "
-                                   "record from one marker to the other"));
-    if ((lack = prediction_fault(note, template)))
+                       "its record is of another lab; rename the file, or delete the record from "
+                       "one marker to the other");
+    if (!check_predictions(note, template, &lack))
         return lacking(STEP_PREDICT, lab, lack);
     if (!note->record.fields[FIELD_LATEST_RUN] || !note_is_for(note, lab))
         return progress_at(STEP_RECORD, lab);
     if (!note->student)
         return progress_at(STEP_SIGN, lab);
-    if ((lack = answer_fault(note)))
+    if (!check_answers(note, &lack))
         return lacking(STEP_ANSWER, lab, lack);
     if (record_has_contradiction(&note->record) && !is_answered(&note->contradiction))
         return progress_at(STEP_EXPLAIN, lab);
@@ -149,58 +143,43 @@ struct progress progress_of(const struct note *note, const struct note *template
 
 bool task_has_changed(const struct record *record, const struct lab_folder *lab, enum task task) {
     const char *const recorded = record_files(record, task);
-    char *const name = format_string("%s.c", task_name(task)), *const path = lab_path(lab, name);
-    char *const text = recorded ? read_text(path, NULL) : NULL;
-    const bool changed = text && !digest_matches(recorded, name, text);
-    free(text);
-    free(path);
-    free(name);
-    return changed;
+    const char *const name = format_string("%s.c", task_name(task));
+    const char *const text = recorded ? read_text(lab_path(lab, name), NULL) : NULL;
+    return text && !checksum_matches(recorded, name, text);
 }
 
 struct progress progress_read(const struct lab_folder *lab) {
-    char *const path = note_path(lab, ".md");
-    struct note template = note_template(lab), note = note_read(path, &template);
-    struct progress progress = progress_of(&note, &template, lab);
-    if (progress.step == STEP_DONE && task_has_changed(&note.record, lab, TASK_EXERCISE)) {
-        progress_free(&progress);
-        progress = progress_at(STEP_RECHECK, lab);
-    }
-    note_free(&note);
-    note_free(&template);
-    free(path);
+    const struct note template = note_template(lab),
+                      note = note_read(note_path(lab, ".md"), &template);
+    const struct progress progress = progress_of(&note, &template, lab);
+    if (progress.step == STEP_DONE && task_has_changed(&note.record, lab, TASK_EXERCISE))
+        return progress_at(STEP_RECHECK, lab);
     return progress;
 }
 
-void progress_free(struct progress *progress) {
-    free(progress->lack);
-    free(progress->advice);
-}
-
-// Lower comes first. Lab 00 is the way in, so for a student who is already in it comes last.
-static int urgency(enum step step, const struct lab_folder *lab, bool under_way) {
-    return step != STEP_START ? 0 : under_way && same(lab->number, "00") ? 2 : 1;
-}
-
+// A lab that has the file expected/NN/introduction is for those who are new to the course. A
+// student who has a note for another lab is sent to it only when all the rest are done.
 bool current_lab(struct lab_folder *lab) {
     const struct labs labs = all_labs();
-    enum step *const steps = NEW(enum step, labs.count + 1);
-    bool under_way = false;
+    const struct lab_folder *unstarted = NULL, *past_introduction = NULL;
+    bool any_done = false;
     for (size_t i = 0; i < labs.count; i++) {
-        struct progress progress = progress_read(&labs.items[i]);
-        steps[i] = progress.step;
-        under_way |= steps[i] != STEP_START;
-        progress_free(&progress);
-    }
-    int best = INT_MAX;
-    for (size_t i = 0; i < labs.count; i++)
-        if (steps[i] != STEP_DONE && urgency(steps[i], &labs.items[i], under_way) < best) {
-            *lab = labs.items[i];
-            best = urgency(steps[i], lab, under_way);
+        const struct lab_folder *const each = &labs.items[i];
+        const enum step step = progress_read(each).step;
+        if (step != STEP_START && step != STEP_DONE) {
+            *lab = *each;
+            return true;
         }
-    free(steps);
-    free(labs.items);
-    return best < INT_MAX;
+        any_done |= step == STEP_DONE;
+        if (step == STEP_START && !unstarted)
+            unstarted = each;
+        if (step == STEP_START && !past_introduction &&
+            !file_exists(expected_path(each, "introduction")))
+            past_introduction = each;
+    }
+    if (unstarted)
+        *lab = any_done && past_introduction ? *past_introduction : *unstarted;
+    return unstarted != NULL;
 }
 
 struct lab_folder chosen_lab(const char *typed) {
@@ -213,12 +192,9 @@ struct lab_folder chosen_lab(const char *typed) {
 }
 
 void print_next_step(const struct lab_folder *lab) {
-    struct lab_folder in_hand;
-    if (!lab && !current_lab(&in_hand)) {
+    struct lab_folder current;
+    if (lab || current_lab(&current))
+        print_wrapped(stdout, "next: ", progress_read(lab ? lab : &current).advice);
+    else
         puts("next: Every lab is done. Hand in the notes folder.");
-        return;
-    }
-    struct progress progress = progress_read(lab ? lab : &in_hand);
-    print_wrapped(stdout, "next: ", progress.advice);
-    progress_free(&progress);
 }

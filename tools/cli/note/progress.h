@@ -3,7 +3,7 @@
 #ifndef PROGRESS_H
 #define PROGRESS_H
 
-#include "cli/note/template.h"
+#include "cli/note/note.h"
 
 // In the order that a student meets them.
 enum step {
@@ -21,8 +21,8 @@ enum step {
 
 struct progress {
     enum step step;
-    char *lack;   // What is missing, as a clause.
-    char *advice; // What to do about it, as a sentence.
+    const char *lack;   // What is missing, as a clause.
+    const char *advice; // What to do about it, as a sentence.
 };
 
 // From the note alone, which may be anyone's.
@@ -30,20 +30,20 @@ struct progress progress_of(const struct note *note, const struct note *template
                             const struct lab_folder *lab);
 // From this checkout's notes/NN.md and exercise.c.
 struct progress progress_read(const struct lab_folder *lab);
-// A step that a run has shown to be needed.
+// For a step that the caller knows to be next, as when a run has just contradicted a claim.
 struct progress progress_at(enum step step, const struct lab_folder *lab);
-void progress_free(struct progress *progress);
-// How to go about a task. The caller frees it.
-char *task_advice(const struct lab_folder *lab, enum task task);
+#define progress_free(progress) ((void)(progress)) // LEGACY
+// How to go about a task.
+const char *task_advice(const struct lab_folder *lab, enum task task);
 // Whether the student's file in this checkout differs from the one that the record was made on.
 bool task_has_changed(const struct record *record, const struct lab_folder *lab, enum task task);
 
-// The lab in hand: the first that was started and is not done, or else the first not started.
-// False when every lab is done.
+// The first lab that was started and is not done, or else the first not started. False when every
+// lab is done.
 bool current_lab(struct lab_folder *lab);
-// The lab that was typed, or the one in hand when `typed` is NULL. Ends the program without one.
+// The lab that was typed, or the current one when `typed` is NULL. Ends the program without one.
 struct lab_folder chosen_lab(const char *typed);
-// Prints the next step in a lab. For NULL it is the lab in hand, or that the course is done.
+// Prints the next step in a lab. For NULL it is the current lab, or that the course is done.
 void print_next_step(const struct lab_folder *lab);
 
 #endif

@@ -14,19 +14,19 @@ static const char no_number[] = "is not a number; write one such as 4, 0.25, 1/1
 
 struct reader {
     const char *at;
-    const char *why; // The first thing that was wrong.
-    bool in_percent; // The metric is a percentage, so 95% is 95.
+    const char *refusal; // The first thing that was wrong.
+    bool in_percent;     // The metric is a percentage, so 95% is 95.
 };
 
-static double refuse(struct reader *reader, const char *why) {
-    reader->why = reader->why ? reader->why : why;
+static double refuse(struct reader *reader, const char *refusal) {
+    reader->refusal = reader->refusal ? reader->refusal : refusal;
     return NAN;
 }
 
 // A word matches only whole, so that the m of "misses" is not a million.
 static bool take(struct reader *reader, const char *token) {
     const char *const start = skip_spaces(reader->at);
-    if (*start != *token || !starts_with(start, token))
+    if (!starts_with(start, token))
         return false;
     const char *const end = start + strlen(token);
     if (isalpha((unsigned char)*token) && (isalpha((unsigned char)*end) || *end & 0x80))
@@ -112,16 +112,18 @@ static struct amount read_amount(struct reader *reader) {
 }
 
 static struct quantity read_range(struct reader *reader) {
-    static const char *const hedges[] = {"~",     "=",   "about",         "around",  "roughly",
-                                         "maybe", "ca.", "approximately", "approx.", "approx"};
-    for (size_t i = 0; i < COUNT_OF(hedges); i++)
-        take(reader, hedges[i]);
+    static const char *const approximations[] = {"~",       "=",     "about", "around",
+                                                 "roughly", "maybe", "ca.",   "approximately",
+                                                 "approx.", "approx"};
+    for (size_t i = 0; i < COUNT_OF(approximations); i++)
+        take(reader, approximations[i]);
     const bool at_most = take(reader, "<=") || take(reader, "<");
     if (take(reader, "-"))
         refuse(reader, "is negative; a cost is 0 or more");
     const struct amount first = read_amount(reader);
     if (take(reader, "+/-") || take(reader, "+-") || take(reader, "\xC2\xB1")) {
         const struct amount margin = read_amount(reader);
+        // In "4 +- 25%" the margin is a share of the 4. In "50% +- 5%" it is not.
         const double reach =
             margin.value * (margin.scale < 1 && first.scale >= 1 ? first.value : 1);
         return (struct quantity){.low = fmax(first.value - reach, 0), .high = first.value + reach};
@@ -140,7 +142,7 @@ static void read_unit(struct reader *reader, const char *metric) {
     char *const unit = copy_span(reader->at, strcspn(reader->at, "("));
     for (char *slash = unit; (slash = strchr(slash, '/'));)
         *slash = ' ';
-    struct strings words = split_words(unit);
+    const struct strings words = split_words(unit);
     for (size_t i = 0; i < words.count; i++) {
         const char *const word = words.items[i];
         if (strpbrk(word, digits) && !starts_with(word, "l1"))
@@ -153,26 +155,33 @@ static void read_unit(struct reader *reader, const char *metric) {
             is_one_of(word, "ps us \xC2\xB5s \xCE\xBCs ms s seconds kb kib mb mib ipc total"))
             refuse(reader, "is in another unit than its row; give the row's metric, per element");
     }
-    strings_free(&words);
-    free(unit);
 }
 
-struct quantity read_quantity(const char *typed, const char *metric) {
+static struct quantity parse_quantity(const char *typed, const char *metric, const char **error) {
     char *const plain = plain_text(typed);
-    for (char *at = plain; (at = strpbrk(at, "*_`\\$?")); at++) // Emphasis, escapes and doubt.
+    // Markdown's emphasis and escapes mean nothing here, and nor does the ? in "4?".
+    for (char *at = plain; (at = strpbrk(at, "*_`\\$?")); at++)
         *at = ' ';
-    struct reader reader = {trim(plain), NULL,
-                            same_letters(metric, metric_name(METRIC_PERCENT_OF_PEAK))};
-    const bool blank = !*plain;
-    struct quantity quantity = read_range(&reader);
+    if (!*trim(plain))
+        return (struct quantity){QUANTITY_BLANK, NAN, NAN};
+    struct reader reader = {plain, NULL, same_letters(metric, metric_name(METRIC_PERCENT_OF_PEAK))};
+    const struct quantity quantity = read_range(&reader);
     if (*reader.at)
         read_unit(&reader, metric);
     if (!isfinite(quantity.low) || !isfinite(quantity.high))
         refuse(&reader, no_number);
-    free(plain);
-    return reader.why
-               ? (struct quantity){blank ? QUANTITY_BLANK : QUANTITY_UNCLEAR, NAN, NAN, reader.why}
-               : quantity;
+    if (!reader.refusal)
+        return quantity;
+    set_error(error, "%s", reader.refusal);
+    return (struct quantity){QUANTITY_UNCLEAR, NAN, NAN};
+}
+
+struct quantity read_quantity(const char *typed, const char *metric) {
+    return parse_quantity(typed, metric, NULL);
+}
+
+bool quantity_is_clear(const char *typed, const char *metric, const char **error) {
+    return parse_quantity(typed, metric, error).state != QUANTITY_UNCLEAR;
 }
 
 bool same_quantity(struct quantity a, struct quantity b) {

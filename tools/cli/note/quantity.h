@@ -9,13 +9,15 @@ enum quantity_state { QUANTITY_READ, QUANTITY_BLANK, QUANTITY_UNCLEAR };
 struct quantity {
     enum quantity_state state;
     double low, high; // Equal unless it is a range; NAN unless it was read.
-    const char *why;  // For QUANTITY_UNCLEAR: the cause and the remedy, to follow "which".
 };
 
 // `metric` is the row's, so that a figure in another unit is refused.
 struct quantity read_quantity(const char *typed, const char *metric);
+// False when that gives QUANTITY_UNCLEAR. `*error` has the cause and the remedy, to follow "which".
+bool quantity_is_clear(const char *typed, const char *metric, const char **error);
 bool same_quantity(struct quantity a, struct quantity b);
-// Such as +25%, or "in range". Empty when either figure is absent.
+// How far the prediction is from the measurement: such as +25%, or "in range". Empty when either
+// figure is absent.
 struct digits quantity_error(struct quantity quantity, double measured);
 
 #endif

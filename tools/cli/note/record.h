@@ -24,7 +24,7 @@ enum field {
     FIELD_MISMATCH, // Present when the machine beats a bound of the model.
     FIELD_CONDITIONS,
     FIELD_EXERCISE,
-    FIELD_EXERCISE_FILES,      // What digest.h gave when the exercise was judged.
+    FIELD_EXERCISE_FILES,      // What file_checksums gave when the exercise was judged.
     FIELD_EXERCISE_FIRST_DONE, // Kept, whatever later runs find.
     FIELD_CHALLENGE,
     FIELD_CHALLENGE_FILES,
@@ -32,6 +32,13 @@ enum field {
     FIELD_EDITED, // When the tool found a hand edit, so that recording again does not hide it.
     FIELD_COUNT
 };
+
+// The fields that each task has.
+struct task_fields {
+    enum field outcome, files, first_done;
+};
+
+extern const struct task_fields task_fields[TASK_COUNT];
 
 enum column {
     COLUMN_VARIANT,
@@ -47,7 +54,9 @@ enum column {
     COLUMN_COUNT
 };
 
-// Every string in a record is Markdown that the record owns. NULL is absent.
+extern const char *const column_names[COLUMN_COUNT];
+
+// Every string in a record is Markdown. NULL is absent.
 struct record_row {
     char *cells[COLUMN_COUNT];
 };
@@ -57,6 +66,7 @@ struct record_rows {
     size_t count, capacity;
 };
 
+// Evidence that another command has added.
 struct section {
     char *title, *text;
 };
@@ -70,43 +80,50 @@ struct record {
         struct section *items;
         size_t count, capacity;
     } evidence;
-    bool edited; // The checksum does not fit.
+    bool edited; // The checksum does not match.
 };
 
 enum marker { MARKER_NONE, MARKER_BEGIN, MARKER_END, MARKER_NEWER, MARKER_DAMAGED };
 enum marker marker_of(const char *line);
+// The title, if the line starts a section of evidence.
+const char *evidence_title(const char *line);
 
 // `block` runs from one marker to the other.
 struct record record_parse(const struct lines *block);
-// The whole block, with its markers. The caller frees it.
+// The whole block, with its markers.
 char *record_text(const struct record *record);
-void record_free(struct record *record);
-void record_rows_free(struct record_rows *rows);
+#define record_free(record) ((void)(record))                                 // LEGACY
+#define record_set(record, field, value) ((record)->fields[field] = (value)) // LEGACY
 
-// Takes over `value`.
-void record_set(struct record *record, enum field field, char *value);
 struct record_row *record_row(const struct record_rows *rows, const char *variant,
                               const char *metric);
 // The section of evidence with that title. One that is not there is added, with no text.
 struct section *record_section(struct record *record, const char *title);
 bool record_task_done(const struct record *record, enum task task);
+// Done, at a cost that was questioned, on the strength of the student's explanation.
+bool record_task_questioned(const struct record *record, enum task task);
 // The time stamp of the task's first pass, with anything after it; NULL when it is not known to
 // have passed.
 const char *record_first_done(const struct record *record, enum task task);
-// Reads 2031-01-19 09:15:40 UTC. 0 for anything else, or for NULL.
-time_t recorded_date(const char *stamp);
-// Done, at a cost that was questioned, on the strength of the student's explanation.
-bool record_task_questioned(const struct record *record, enum task task);
-// The digests of the files that the task was judged on; NULL in a record that has none.
+// The checksums of the files that the task was judged on; NULL in a record that has none.
 const char *record_files(const struct record *record, enum task task);
 bool record_has_contradiction(const struct record *record);
 
-// What reading and writing share.
-extern const char *const field_names[FIELD_COUNT];
-extern const char *const column_names[COLUMN_COUNT];
-// The title, if the line starts a section of evidence.
-const char *evidence_title(const char *line);
-// Of the lines between the markers. Case, spacing, escapes and a table's alignment do not count.
-uint64_t record_checksum(const char *const *lines, size_t count);
+// The time now, such as 2031-01-19 09:15:40 UTC.
+char *time_stamp(void);
+// Reads such a stamp. 0 for anything else, or for NULL.
+time_t recorded_date(const char *stamp);
+
+// The record says which files a task was judged on, so that `list` can notice a changed exercise,
+// and `grade` a changed lab. This is that list for the files in this checkout:
+// "build.sh 1a2b3c4d, exercise.c 5e6f7a8b, kernel.c 9c0d1e2f, claims 3a4b5c6d".
+char *file_checksums(const struct lab_folder *lab, enum task task);
+// Whether `words`, which are those of such a list, give the file `name` this checksum.
+bool lists_checksum(const struct strings *words, const char *name, uint32_t checksum);
+// Whether `text` is what the file of that name held. White space and line ends do not count.
+bool checksum_matches(const char *recorded, const char *name, const char *text);
+// The names of the files in `ours` that `recorded` lacks or has another checksum for, leaving out
+// the student's own file; NULL when there are none.
+char *changed_files(const char *recorded, const char *ours, enum task task);
 
 #endif

@@ -1,0 +1,44 @@
+// Runs a lab and judges its claims and a student's code, with reruns where noise may have decided.
+#ifndef JUDGE_H
+#define JUDGE_H
+
+#include "cli/judge/verdict.h"
+
+enum outcome {
+    OUTCOME_DONE,
+    OUTCOME_SLOW,
+    OUTCOME_WRONG,
+    OUTCOME_INCONCLUSIVE,
+    OUTCOME_QUESTIONED, // It is right, at a cost that is too low to be believed.
+    OUTCOME_NO_GOAL     // The claims file has no line for this task, so it cannot pass.
+};
+
+struct judge_options {
+    enum task task;
+    bool goal_only;      // Leave the claims unjudged. A challenge has none.
+    const char *student; // For a lab that has a version for each student. May be NULL.
+};
+
+struct judgement {
+    enum task task;
+    struct lab_run run;       // The clearest of the runs. Every verdict is on this one.
+    struct claims claims;     // With only the goals, if the claims were not judged.
+    struct verdict *verdicts; // One for each claim, and then one for the goal.
+    enum outcome outcome;
+    bool measurable; // If not, a right result was enough.
+    char *detail;    // The reason for the outcome, with the figures.
+};
+
+// Ends the program when the lab does not build or run. A fault in `yours` is only a result.
+struct judgement judge_task(const struct lab_folder *lab, struct judge_options options);
+
+const char *outcome_name(enum outcome outcome);
+bool has_contradicted_claim(const struct judgement *judgement);
+// Claim number `at`, and in brackets the figures that decided it.
+const char *claim_with_figures(const struct judgement *judgement, size_t at);
+// The claims and the outcome, for a terminal.
+void print_judgement(const struct judgement *judgement);
+// A line of the same layout.
+void print_status(const char *topic, const char *state, const char *words);
+
+#endif

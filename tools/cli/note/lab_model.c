@@ -1,0 +1,129 @@
+#include "cli/note/lab_model.h"
+
+#include "base/message.h"
+#include "base/number.h"
+#include "base/temporary.h"
+#include "cli/model/model.h"
+#include "cli/model/nearest.h"
+#include "cli/model/subject.h"
+
+#include <unistd.h>
+
+// A core fuses a compare with its branch and renames moves away, and models often do neither. That
+// can save one micro-operation in five, so a measurement must be under 75% of the model's figure.
+static const double clearly_below = 0.75;
+
+// The instruction that does most to set the bound: the slowest, or the one that loads the port
+// most.
+static const char *limiting_instruction(const struct prediction *prediction) {
+    const struct mca_report *const report = &prediction->report;
+    const char *found = "";
+    double most = 0;
+    for (size_t i = 0; i < report->code.count; i++) {
+        const struct mca_instruction *const one = &report->code.items[i];
+        double weight = prediction->bound == MODEL_LATENCY ? one->latency : 0;
+        for (size_t port = 0; port < report->ports.count; port++)
+            if (strings_has(&prediction->ports, report->ports.items[port]))
+                weight += one->pressure.items[port];
+        found = weight > most ? one->text : found;
+        most = fmax(most, weight);
+    }
+    return found;
+}
+
+static void add_if_beaten(struct text *text, const struct prediction *prediction,
+                          const struct results *measured) {
+    const struct region *const region = prediction->region;
+    const struct result *const row = results_find(measured, region->name, METRIC_CYCLES);
+    // With a branch or a call, the model plays other instructions than the core ran. With a fused
+    // load, it is known to read high on every core.
+    if (!row || row->source == SOURCE_EMULATED || region->elements == 0 || prediction->branches ||
+        prediction->calls || prediction->fused_load)
+        return;
+    const double least = prediction->cycles / (double)region->elements;
+    if (fmax(row->figure.high, row->figure.value) >= clearly_below * least)
+        return;
+    text_printf(text, " %s takes %s cycles an element, where the model allows no less than %s, ",
+                region->name, format_number(row->figure.value, 3).text,
+                format_number(least, 3).text);
+    const char *const instruction = limiting_instruction(prediction);
+    const int length = (int)strcspn(instruction, " ");
+    const char *const bound = describe_bound(prediction);
+    if (prediction->bound == MODEL_LATENCY)
+        text_printf(text, "for the latency of its chain, where the slowest is `%.*s`.", length,
+                    instruction);
+    else if (prediction->bound == MODEL_PORTS)
+        text_printf(text, "for `%.*s` on %s.", length, instruction, bound);
+    else
+        text_printf(text, "for %s.", bound);
+}
+
+static const char *describe_mismatch(const struct mca *mca, const char *beaten) {
+    const char *const units = units_beyond_model(mca);
+    return format_string(
+        "This machine beats the model, so llvm-mca's %s is a model of another core.%s%s",
+        mca->host_cpu, beaten, units ? format_string(" The probe agrees: %s.", units) : "");
+}
+
+static void run_model(const struct lab_folder *lab, const struct results *measured,
+                      struct lab_model *found) {
+    const struct mca mca = mca_for_this_machine();
+    if (!*mca.host_cpu)
+        return;
+    const struct mca_target target = {ISA_HOST, mca.host_cpu};
+    const struct subject subject = subject_read(lab->number, &(struct strings){0}, target, false);
+    const struct regions regions = find_regions(&subject.listing);
+    const size_t count = regions.error ? 0 : regions.count;
+    const struct model model = {&mca, target, subject.path, &subject.listing, MCA_SUMMARY};
+    const struct prediction *const predictions = predict_regions(&model, regions.items, count);
+    struct text beaten = {0};
+    for (size_t i = 0; i < count; i++) {
+        if (predictions[i].refusal)
+            continue;
+        prediction_add_results(&predictions[i], &found->results);
+        add_if_beaten(&beaten, &predictions[i], measured);
+    }
+    snprintf(found->description, sizeof found->description,
+             "llvm-mca %d for %s%s, which assumes that every load hits L1", mca.version,
+             mca.host_cpu, mca.is_nearest ? " (the nearest CPU that it knows)" : "");
+    if (beaten.chars)
+        snprintf(found->mismatch, sizeof found->mismatch, "%s",
+                 describe_mismatch(&mca, beaten.chars));
+}
+
+static void transfer_figure(struct message *message, struct result *row) {
+    transfer_text(message, row->variant);
+    row->metric = (enum metric)transfer_whole(message, row->metric, METRIC_COUNT - 1);
+    transfer_real(message, &row->figure.value);
+}
+
+static void transfer_model(struct message *message, struct lab_model *model) {
+    TRANSFER_LIST(message, "figure", struct result, &model->results, transfer_figure)
+    transfer_record(message, "model");
+    transfer_text(message, model->description);
+    transfer_text(message, model->mismatch);
+    transfer_end(message);
+}
+
+// The work is done in a child, as an error such as a wrong LLVM_MCA ends the process that meets it.
+struct lab_model model_lab(const struct lab_folder *lab, const struct results *measured) {
+    struct lab_model model = {0};
+    struct message message = {0};
+    FILE *const file = temporary_file();
+    const pid_t child = fork_child(SIGKILL);
+    if (child == 0) {
+        dup2(fileno(temporary_file()), STDERR_FILENO); // `tools/lab predict` shows the errors.
+        run_model(lab, measured, &model);
+        transfer_model(&message, &model);
+        _exit(fputs(message.written.chars, file) == EOF || fflush(file) != 0);
+    }
+    wait_child(child, INFINITY, NULL);
+    message.unread = read_and_close(file);
+    transfer_model(&message, &model);
+    if (message.broken || model.results.count == 0) {
+        model = (struct lab_model){0};
+        snprintf(model.description, sizeof model.description,
+                 "none; `tools/lab predict %s` says why", lab->number);
+    }
+    return model;
+}

@@ -1,0 +1,20 @@
+// What llvm-mca expects of a lab's hot loops on this machine, and whether a run was faster.
+//
+// The model leaves out cache misses and mispredicts, so a loop that measures slower is no surprise.
+// One that measures clearly faster shows that the model is of another core.
+#ifndef LAB_MODEL_H
+#define LAB_MODEL_H
+
+#include "cli/course.h"
+
+struct lab_model {
+    char description[WORDS_LIMIT]; // Which llvm-mca and CPU, or that there is no model.
+    struct results results;
+    char mismatch[1 << 14]; // Names each variant that beat the model, and why. Empty if none did.
+};
+
+// `measured` is a run of the lab's binary on this machine, and may be empty. Whatever is wrong with
+// llvm-mca, this returns.
+struct lab_model model_lab(const struct lab_folder *lab, const struct results *measured);
+
+#endif
