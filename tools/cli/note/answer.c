@@ -53,8 +53,10 @@ void answer_add_line(struct answer *answer, const struct answer *question, const
         follow_question(answer, asked, more);
     if (own)
         text_add(&answer->letters, more, strlen(more));
-    if (own && *line)
-        text_printf(&answer->markdown, "%s\n", line);
+    if (own && *line) {
+        text_add(&answer->markdown, line, strlen(line));
+        text_add(&answer->markdown, "\n", 1);
+    }
 }
 
 // Whether a paragraph is the question in other words: it has a ?, and mostly the same keywords.

@@ -77,7 +77,8 @@ static uint64_t hash_line(uint64_t hash, const char *line) {
         }
         for (; bars > 0; bars--)
             hash = HASH_STEP(hash, '|');
-        hash = HASH_STEP(hash, code < 0x80 ? tolower((int)code) : '?');
+        const uint32_t lower = code >= 'A' && code <= 'Z' ? code - 'A' + 'a' : code;
+        hash = HASH_STEP(hash, lower < 0x80 ? lower : '?');
     }
     return hash;
 }
