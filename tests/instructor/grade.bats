@@ -432,7 +432,7 @@ END
     refuses 2 "no lab '77'" grade class --labs 77
     refuses 2 "--labs is given twice" grade class --labs 02 --labs 03
     refuses 2 "there is no b.csv" grade class --marks a.csv --marks b.csv
-    refuses 2 "unexpected '--pdf'" grade class --pdf
+    refuses 2 "unknown flag '--pdf'" grade class --pdf
     mkdir empty
     refuses 1 "found no notes" grade empty
     fits_80_columns "$(grade --help)"

@@ -1,6 +1,6 @@
 // Properties of the parsers behind grade: sheets, rubrics, names, dates, code and Markdown.
 #include "../unit/check.h"
-#include "instructor/grade/likeness.h"
+#include "instructor/grade/copies.h"
 #include "instructor/grade/marks.h"
 #include "instructor/handin/dates.h"
 #include "instructor/handin/file_names.h"
@@ -18,30 +18,26 @@ static void sheets_round_trip(void) {
     FILE *const file = fmemopen(text, sizeof text, "w");
     sheet_write(&sheet, file);
     fclose(file);
-    struct sheet read = sheet_parse(text, sheet.separator);
+    const struct sheet read = sheet_parse(text, sheet.separator);
     CHECK(!read.unclosed && read.count == sheet.count && !strchr("=+-@", text[0]));
     for (size_t i = 0; i < sheet.count; i++) {
         CHECK(read.items[i].count == sheet.items[i].count);
         for (size_t j = 0; j < sheet.items[i].count; j++)
             CHECK(same(read.items[i].items[j], sheet.items[i].items[j]));
     }
-    sheet_free(&read);
-    char *const damaged = mutate(text), *const key = mutate("v1-ab-cd-3e8");
-    read = sheet_parse(damaged, sheet.separator);
+    sheet_parse(mutate(text), sheet.separator);
+    const char *const key = mutate("v1-ab-cd-3e8");
     CHECK(key_parse(key).version == 0 || *skip_spaces(key) == 'v');
-    free(key);
-    free(damaged);
-    sheet_free(&read);
-    sheet_free(&sheet);
 }
 
 static void rubrics_add_up(void) {
-    char *const text =
+    const char *const text =
         mutate("# Why.\nrecord: 2\nstyle: 1,5 by hand\nchallenge: 2 extra\nlate: 10% a "
                "day\n[lab 02-04, 09]\ndue: 2031-01-19 17:00\nexercise: 4 points\n");
     const bool exists[LAB_NUMBERS] = {[2] = true, [4] = true, [9] = true};
-    struct rubric rubric = rubric_parse(text, exists);
-    for (int lab = 0; !rubric.error && lab < 10; lab++) {
+    struct rubric rubric;
+    const bool parsed = rubric_parse(text, exists, &rubric, NULL);
+    for (int lab = 0; parsed && lab < 10; lab++) {
         const struct scheme scheme = scheme_for(&rubric, lab, lab % 2);
         double total = 0;
         for (size_t i = 0; i < scheme.count; i++) {
@@ -50,8 +46,6 @@ static void rubrics_add_up(void) {
         }
         CHECK(total >= 0 && total == scheme.total && !(scheme.penalty.amount < 0));
     }
-    rubric_free(&rubric);
-    free(text);
 }
 
 static const struct {
@@ -79,19 +73,12 @@ static void names_split(void) {
           same(download.rest, downloads[at].rest));
     CHECK(downloads[at].date ? same(format_date(download.upload.date).text, downloads[at].date)
                              : download.upload.date == 0);
-    download_free(&download);
-    char *const damaged = mutate(downloads[at].name);
+    const char *const damaged = mutate(downloads[at].name);
     download = download_named(damaged);
     CHECK(!download.student ||
           (ends_with(damaged, download.rest) && lab_in_name(download.rest) < 100));
     CHECK(kind_of_name(damaged) != FILE_NOTE || lab_in_name(damaged) >= 0);
-    char *const turned = format_string("x %s", damaged), *const back =
-                                                             format_string("%s, X", damaged);
-    CHECK(name_hash(turned) == name_hash(back));
-    free(turned);
-    free(back);
-    download_free(&download);
-    free(damaged);
+    CHECK(name_hash(format_string("x %s", damaged)) == name_hash(format_string("%s, X", damaged)));
 }
 
 static void dates_are_read(void) {
@@ -116,44 +103,38 @@ static void dates_are_read(void) {
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         time_t date;
-        const char *const fault = read_typed_date(cases[i][0], &date);
+        const char *error = "";
+        const bool read = read_typed_date(cases[i][0], &date, &error);
         fprintf(stderr, "%s\n", cases[i][0]);
-        CHECK(starts_with(fault ? fault : format_date(date).text, cases[i][1]));
+        CHECK(starts_with(read ? format_date(date).text : error, cases[i][1]));
     }
 }
 
 // Damage never makes the reader of code stray, and a text has all of its own words in order.
 static void texts_are_cut(void) {
-    char *const source = mutate("/* Sums it. */ uint64_t yours(int n) { return n * 0x1F; } // é\n");
+    const char *const source =
+        mutate("/* Sums it. */ uint64_t yours(int n) { return n * 0x1F; } // é\n");
     struct hashes tokens = {0}, words = {0};
     add_tokens(&tokens, &words, source);
     add_words(&words, source);
     CHECK(words_in_order(&tokens, &tokens) == tokens.count);
     CHECK(words_in_order(&words, &tokens) == words_in_order(&tokens, &words));
-    free(tokens.items);
-    free(words.items);
-    free(source);
 }
 
 // Every tag in the page is one of the renderer's own.
 static void markup_stays_text(const char *note) {
-    char *const seeded =
+    const char *const seeded =
         format_string("%s\n<x a=\"1\">`<x>` **<x>** _<x>_\n![<x>](\"><x>)\n```\n<x>", note);
-    char *const text = mutate(seeded);
-    const struct lines lines = cut_lines(text);
+    const struct lines lines = cut_lines(mutate(seeded));
     struct text page = {0};
-    html_markdown(&page, &lines,
-                  &(struct gallery){&(struct handed){0}, &(struct handed_files){0}, 0, false});
+    html_markdown(
+        &page, &lines,
+        &(struct gallery){&(struct student_file){0}, &(struct student_files){0}, 0, false});
     for (const char *at = page.chars; at && (at = strchr(at, '<')); at++) {
-        char *const tag =
+        const char *const tag =
             copy_span(at + 1 + (at[1] == '/'), strcspn(at + 1 + (at[1] == '/'), " >"));
         CHECK(is_one_of(tag, "p h4 b i br code pre div table tr th td"));
-        free(tag);
     }
-    free(page.chars);
-    free(lines.items);
-    free(text);
-    free(seeded);
 }
 
 int main(void) {
@@ -168,14 +149,16 @@ int main(void) {
     CHECK(name_hash("O'Doe, Zo\xC3\xAB") == name_hash("zoe\xCC\x88-odoe") &&
           name_hash("a1 b2") != name_hash("a2 b1") && id_hash("007") == id_hash(" 7"));
     dates_are_read();
-    char *const note = fixture("note-format-1.md");
+    const char *const note = fixture("note-format-1.md");
     for (int i = 0; i < 1500; i++) {
+        struct arena arena = {0};
+        arena_enter(&arena);
         sheets_round_trip();
         rubrics_add_up();
         names_split();
         texts_are_cut();
         markup_stays_text(i % 10 ? "" : note);
+        arena_release(&arena);
     }
-    free(note);
     return 0;
 }

@@ -36,10 +36,10 @@ in_zone() { export TZ=$1; }
 }
 
 @test "Blackboard's and Brightspace's downloads are read, and the latest upload counts" {
-    put 1 "board/Lab_9_s_01_attempt_2031-02-03-18-05-59_03.md"
-    echo 'Name: Student One (s_01)' >"board/Lab_9_s_01_attempt_2031-02-03-18-05-59.txt"
-    put 2 "board/Lab 9 notes_s02_attempt_2031-02-03-08-00-00_03.md"
-    is "$(points ,03, board | xargs)" "s02,03,10,20,10 s_01,03,10,20,10"
+    put 1 "blackboard/Lab_9_s_01_attempt_2031-02-03-18-05-59_03.md"
+    echo 'Name: Student One (s_01)' >"blackboard/Lab_9_s_01_attempt_2031-02-03-18-05-59.txt"
+    put 2 "blackboard/Lab 9 notes_s02_attempt_2031-02-03-08-00-00_03.md"
+    is "$(points ,03, blackboard | xargs)" "s02,03,10,20,10 s_01,03,10,20,10"
     put 1 "bright/31-77 - Student One - Feb 10, 2031 805 AM/03.md"
     put 1 "bright/31-77 - Student One - Feb 9, 2031 1105 PM/03.md"
     cp "$ROOT/labs/03-chains/note.md" bright/*"Feb 9"*/03.md
@@ -215,28 +215,28 @@ END
 
 @test "lateness is shown, with the rubric's penalty, an extension, a penalty of your own, and an excuse" {
     for each in 1:03-17-00-59 2:03-17-01-00 3:05-18-00-00 4:05-18-00-00; do
-        put "${each%:*}" "board/Lab_s0${each%:*}_attempt_2031-02-${each#*:}_03.md"
+        put "${each%:*}" "blackboard/Lab_s0${each%:*}_attempt_2031-02-${each#*:}_03.md"
     done
-    printf 'record: 10\nlate: 10%% a day\n[lab 03]\ndue: 2031-02-03 17:00\n' >board/rubric.txt
-    run -0 grade board --gradebook book.csv
+    printf 'record: 10\nlate: 10%% a day\n[lab 03]\ndue: 2031-02-03 17:00\n' >blackboard/rubric.txt
+    run -0 grade blackboard --gradebook book.csv
     has "$output" "s02 03 late: by 1 day, as it was handed in 2031-02-03 17:01; the penalty is 1"
     is "$(book 6)" "10 9 7 7"
-    set_mark board/marks.csv s01 override EX
-    set_mark board/marks.csv s02 late_penalty 50%
-    set_mark board/marks.csv s03 extension_days 2
-    set_mark board/marks.csv s04 extension_days 2031-02-05
-    grade board --gradebook book.csv --feedback back
+    set_mark blackboard/marks.csv s01 override EX
+    set_mark blackboard/marks.csv s02 late_penalty 50%
+    set_mark blackboard/marks.csv s03 extension_days 2
+    set_mark blackboard/marks.csv s04 extension_days 2031-02-05
+    grade blackboard --gradebook book.csv --feedback back
     is "$(book 6)" "EX 5 9 10"
     has "$(cat back/s01.html back/s03.html)" Excused "less 1 for lateness"
     printf 'Username,Email address\ns01,\ns02,\ns03,\ns04,\n' >moodle.csv
-    set_mark board/marks.csv s04 extension_days soon
-    run -1 grade board --roster moodle.csv --gradebook book.csv
+    set_mark blackboard/marks.csv s04 extension_days soon
+    run -1 grade blackboard --roster moodle.csv --gradebook book.csv
     has "$output" "points wait for s04;"
-    edit board/marks.csv s/,soon,/,1,/
-    run -0 grade board --roster moodle.csv --gradebook book.csv
+    edit blackboard/marks.csv s/,soon,/,1,/
+    run -0 grade blackboard --roster moodle.csv --gradebook book.csv
     has "$output" "s01 is left out of the gradebook, as Moodle imports no excuse"
     is "$(book 4,6)" "s02,5 s03,9 s04,8"
-    run -0 grade board --roster moodle.csv --gradebook book.csv --labs 02,03
+    run -0 grade blackboard --roster moodle.csv --gradebook book.csv --labs 02,03
     has "$output" "lab 03 is left out of the gradebook: Moodle imports no excuse, as for s01;"
 }
 
@@ -269,13 +269,13 @@ END
 
 @test "days are counted by the clock on the wall, also when the clocks change" {
     in_zone CET-1CEST,M3.5.0,M10.5.0/3
-    put 1 board/Lab_s01_attempt_2031-10-26-16-30-00_03.md
-    put 2 board/Lab_s02_attempt_2031-10-26-17-30-00_03.md
-    printf 'record: 10\nlate: 1 a day\ndue: 2031-10-25 17:00\n' >board/rubric.txt
-    is "$(points ,03, board | cut -d, -f3 | xargs)" "9 8"
-    set_mark board/marks.csv s01 extension_days 1
-    set_mark board/marks.csv s02 extension_days "2031-10-26 5:30 PM"
-    is "$(points ,03, board | cut -d, -f3 | xargs)" "10 10"
+    put 1 blackboard/Lab_s01_attempt_2031-10-26-16-30-00_03.md
+    put 2 blackboard/Lab_s02_attempt_2031-10-26-17-30-00_03.md
+    printf 'record: 10\nlate: 1 a day\ndue: 2031-10-25 17:00\n' >blackboard/rubric.txt
+    is "$(points ,03, blackboard | cut -d, -f3 | xargs)" "9 8"
+    set_mark blackboard/marks.csv s01 extension_days 1
+    set_mark blackboard/marks.csv s02 extension_days "2031-10-26 5:30 PM"
+    is "$(points ,03, blackboard | cut -d, -f3 | xargs)" "10 10"
     put 1 spring/Lab_s01_attempt_2031-03-30-17-30-00_03.md
     printf 'record: 10\nlate: 1 a day\ndue: 2031-03-29 17:00\n' >spring/rubric.txt
     is "$(points ,03, spring)" s01,03,8,10,0
@@ -299,12 +299,12 @@ END
 }
 
 @test "a row with no sure login is left out of the gradebook and named, and a typed mark is not" {
-    for number in 2 3; do edit "$(note $number)" "s/^Student: .*/Student: twin/"; done
+    for number in 2 3; do edit "$(note $number)" "s/^Student: .*/Student: shared/"; done
     edit "$(note 4)" 's/^Student: .*/Student: Student Four/'
     printf 'student,lab,override\nstudent-01,03,18\non-paper,03,12\n' >class/marks.csv
     run -0 --separate-stderr grade class --gradebook book.csv
     is "$(book 4,6)" "on-paper,12 student-01,18"
-    has "$stderr" "student-02 is left out of the gradebook, as student-03 has the login 'twin' too" \
+    has "$stderr" "student-02 is left out of the gradebook, as student-03 has the login 'shared' too" \
         "student-04 is left out of the gradebook, for want of a login" "row 3 is for on-paper"
     grade class --gradebook book.csv
     is "$(book 4,6)" "on-paper,12 student-01,18"

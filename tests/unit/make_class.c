@@ -22,24 +22,17 @@ static void add_prose(struct text *text) {
         text_printf(text, "%s%s", ANY(words), i == 60 ? ".\n" : i % 15 ? " " : ".\n");
 }
 
-static void set_cell(struct record_row *row, enum column column, const char *text) {
-    free(row->cells[column]);
-    row->cells[column] = copy_string(text);
-}
-
 static void vary_row(struct record_row *row, double cost) {
     static const double slips[] = {1, 1, 1, 0.8, 1.25, 0.5, 1.5, 2, 4};
     const double measured = cost * (1 + (double)below(150) / 1000);
-    set_cell(row, COLUMN_MEASURED, format_number(measured, 3).text);
-    free(row->cells[COLUMN_INTERVAL]);
+    row->cells[COLUMN_MEASURED] = copy_string(format_number(measured, 3).text);
     row->cells[COLUMN_INTERVAL] = format_string("%.3f-%.3f", 0.99 * measured, 1.01 * measured);
-    free(row->cells[COLUMN_REVISED]);
     row->cells[COLUMN_REVISED] = NULL;
     if (!row->cells[COLUMN_PREDICTED])
         return;
-    set_cell(row, COLUMN_PREDICTED, format_number(cost * ANY(slips), 2).text);
-    set_cell(row, COLUMN_ERROR,
-             quantity_error(read_quantity(row->cells[COLUMN_PREDICTED], "cycles"), measured).text);
+    row->cells[COLUMN_PREDICTED] = copy_string(format_number(cost * ANY(slips), 2).text);
+    row->cells[COLUMN_ERROR] = copy_string(
+        quantity_error(read_quantity(row->cells[COLUMN_PREDICTED], "cycles"), measured).text);
 }
 
 static struct text make_note(const struct note *template, const struct note *model,
@@ -62,14 +55,8 @@ static struct text make_note(const struct note *template, const struct note *mod
         else
             text_printf(&text, "%s%s\n", line, starts_with(line, "Student:") ? student : "");
     }
-    struct note note = note_parse(text.chars, text.length, template);
-    char *const block = record_text(&record);
-    const struct text whole = splice_block(&note, block);
-    free(block);
-    note_free(&note);
-    free(text.chars);
-    record_free(&record);
-    return whole;
+    const struct note note = note_parse(text.chars, text.length, template);
+    return splice_block(&note, record_text(&record));
 }
 
 static void seal(const char *path, const char *typed_lab) {
@@ -78,13 +65,8 @@ static void seal(const char *path, const char *typed_lab) {
         const struct lab_folder lab = named_lab(typed_lab);
         record_set(&note.record, FIELD_EXERCISE_FILES, digest_files(&lab, TASK_EXERCISE));
     }
-    char *const block = record_text(&note.record);
-    const struct text whole = splice_block(&note, block);
-    const char *why;
-    CHECK(replace_file(path, whole.chars, whole.length, &why));
-    free(whole.chars);
-    free(block);
-    note_free(&note);
+    const struct text whole = splice_block(&note, record_text(&note.record));
+    CHECK(replace_file(path, whole.chars, whole.length, NULL));
 }
 
 int main(int count, char **arguments) {
@@ -97,24 +79,21 @@ int main(int count, char **arguments) {
                0;
     CHECK(count > 3 && mkdir(arguments[1], 0777) == 0);
     const struct lab_folder chains = named_lab("03");
-    struct note template = note_template(&chains);
-    struct note model = note_read("tests/fixtures/note-format-1.md", &template);
+    const struct note template = note_template(&chains);
+    const struct note model = note_read("tests/fixtures/note-format-1.md", &template);
     for (long i = 1; i <= strtol(arguments[2], NULL, 10); i++) {
-        char *const home = format_string("%s/student-%02ld", arguments[1], i);
-        char *const notes = format_string("%s/notes", home);
+        struct arena arena = {0};
+        arena_enter(&arena);
+        const char *const home = format_string("%s/student-%02ld", arguments[1], i);
+        const char *const notes = format_string("%s/notes", home);
         CHECK(mkdir(home, 0777) == 0 && mkdir(notes, 0777) == 0);
         for (int lab = 3; lab < count; lab++) {
-            char *const path = format_string("%s/%s.md", notes, arguments[lab]);
+            const char *const path = format_string("%s/%s.md", notes, arguments[lab]);
             const struct text note = make_note(&template, &model, base_name(home), arguments[lab]);
             FILE *const file = fopen(path, "w");
             CHECK(file && fputs(note.chars, file) >= 0 && fclose(file) == 0);
-            free(note.chars);
-            free(path);
         }
-        free(notes);
-        free(home);
+        arena_release(&arena);
     }
-    note_free(&model);
-    note_free(&template);
     return 0;
 }

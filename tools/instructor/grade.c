@@ -3,67 +3,20 @@
 #include "base/table.h"
 #include "cli/commands/commands.h"
 #include "instructor/grade/assess.h"
-#include "instructor/grade/gather.h"
-#include "instructor/grade/gradebook.h"
-#include "instructor/grade/gradescope.h"
 #include "instructor/grade/marks.h"
-#include "instructor/grade/marks_rows.h"
 #include "instructor/grade/output.h"
-#include "instructor/grade/summary.h"
-#include "instructor/pages/feedback.h"
-#include "instructor/pages/marking.h"
 #include "instructor/pages/page.h"
-#include "instructor/pages/report.h"
 
-static const char help[] =
-    "usage: tools/lab grade DIR [--labs NN,NN] [--roster FILE] [--rubric FILE]\n"
-    "           [--marks FILE]... [--marking FILE] [--feedback DIR] [--html FILE]\n"
-    "           [--gradebook FILE] [--gradescope FILE] [--csv] [--single] [--regrade]\n"
-    "\n"
-    "Marks what can be checked in a class's notes: a folder for each student, or\n"
-    "downloads from Canvas, Moodle, Blackboard or Brightspace. You mark the prose in\n"
-    "the marking page or in DIR/marks.csv, and run it again. It runs no student's\n"
-    "code; `tools/lab rerun` does.\n"
-    "\n"
-    "  --labs NN,NN       grade these labs; by default, all that anyone handed in\n"
-    "  --roster FILE      who is enrolled; in place of DIR/roster.csv\n"
-    "  --rubric FILE      in place of DIR/rubric.txt, or else expected/rubric.txt\n"
-    "  --marks FILE       in place of DIR/marks.csv and DIR/markers/*.csv; several\n"
-    "                     are merged, and the first is kept up to date\n"
-    "  --marking FILE     write a page to mark in, one question at a time\n"
-    "  --feedback DIR     write a page for each student, with marks and comments\n"
-    "  --html FILE        write a report on the class, with every note\n"
-    "  --gradebook FILE   write a gradebook CSV, with a column for each finished lab\n"
-    "  --gradescope FILE  write Gradescope's results.json\n"
-    "  --csv              print a row for each student and lab, in place of the table\n"
-    "  --single           DIR is one student's, so no rubric or marks in it count\n"
-    "  --regrade          let a changed rubric change labs that are already marked\n"
-    "\n"
-    "example: tools/lab grade ~/class --labs 03 --marking marking.html\n";
-
-static const struct {
-    const char *flag, *example;
-    void (*write)(const struct class *class, FILE *file);
-    bool (*is_ours)(const char *start);
-} outputs[] = {
-    {"--html", "report.html", write_report, is_our_page},
-    {"--marking", "marking.html", write_marking, is_our_page},
-    {"--gradebook", "gradebook.csv", write_gradebook, is_our_gradebook},
-    {"--gradescope", "results.json", write_gradescope, is_our_gradescope},
-};
-
-struct request {
-    const char *folder, *labs, *roster, *rubric, *feedback, *outputs[COUNT_OF(outputs)];
+struct grade_options {
+    const char *folder, *labs, *roster, *rubric;
+    const char *marking, *feedback, *html, *gradebook, *gradescope;
     struct strings marks;
-    bool csv, single, regrade, help;
+    bool csv, single, regrade;
 };
 
 static bool is_same_file(const char *a, const char *b) {
-    char *const real_a = realpath(a, NULL), *const real_b = realpath(b, NULL);
-    const bool alike = same(a, b) || (real_a && real_b && same(real_a, real_b));
-    free(real_a);
-    free(real_b);
-    return alike;
+    const char *const real_a = real_path(a), *const real_b = real_path(b);
+    return same(a, b) || (real_a && real_b && same(real_a, real_b));
 }
 
 static bool is_among(const char *path, const struct strings *paths) {
@@ -73,48 +26,66 @@ static bool is_among(const char *path, const struct strings *paths) {
     return false;
 }
 
-// A second value is refused, as taking either would ignore the other.
-static bool take_once(struct flags *flags, const char *flag, const char *example,
-                      const char **value) {
-    const char *const before = *value;
-    const bool taken = take_value(flags, flag, example, value);
-    if (taken && before && !same(before, *value))
-        fail(STATUS_USAGE, "%s is given twice; give it once, as in %s %s", flag, flag, example);
-    return taken;
+// A flag with one value refuses a second, as taking either would ignore the other.
+static const char *parse_without_repeats(char *const *arguments, struct flag *flags) {
+    for (struct flag *flag = flags; flag->name; flag++)
+        if (flag->value)
+            flag->values = NEW(struct strings, 1);
+    const struct syntax syntax = {
+        .command = "tools/lab grade",
+        .words = "DIR",
+        .most_words = 1,
+        .about = "Marks what can be checked in a class's notes: a folder for each student, or "
+                 "downloads from Canvas, Moodle, Blackboard or Brightspace. You mark the prose in "
+                 "the marking page or in DIR/marks.csv, and run it again. It runs no student's "
+                 "code; `tools/lab rerun` does.",
+        .flags = flags,
+        .example = "~/class --labs 03 --marking marking.html"};
+    const char *const folder = parse_arguments(arguments, &syntax).word;
+    for (const struct flag *flag = flags; flag->name; flag++)
+        for (size_t i = 0; flag->value && i < flag->values->count; i++)
+            if (!same(flag->values->items[i], *flag->value))
+                fail(STATUS_USAGE, "%s is given twice; give it once, as in `%s %s`", flag->name,
+                     flag->name, flag->placeholder);
+    return folder;
 }
 
-static bool take_option(struct flags *flags, struct request *request) {
-    for (size_t i = 0; i < COUNT_OF(outputs); i++)
-        if (take_once(flags, outputs[i].flag, outputs[i].example, &request->outputs[i]))
-            return true;
-    const char *marks = NULL;
-    if (take_value(flags, "--marks", "marks.csv", &marks) && !is_among(marks, &request->marks))
-        strings_add(&request->marks, marks);
-    return marks || take_once(flags, "--labs", "02,03", &request->labs) ||
-           take_once(flags, "--roster", "roster.csv", &request->roster) ||
-           take_once(flags, "--rubric", "rubric.txt", &request->rubric) ||
-           take_once(flags, "--feedback", "feedback", &request->feedback);
-}
-
-static struct request parse_request(struct flags flags) {
-    struct request request = {0};
-    while (*flags.next) {
-        if (take_help(&flags))
-            request.help = true;
-        else if (take_flag(&flags, "--csv"))
-            request.csv = true;
-        else if (take_flag(&flags, "--single"))
-            request.single = true;
-        else if (take_flag(&flags, "--regrade"))
-            request.regrade = true;
-        else if (!take_option(&flags, &request) &&
-                 (request.folder || !take_word(&flags, &request.folder)))
-            fail(STATUS_USAGE, "unexpected '%s'; give one folder, and see --help for the flags",
-                 *flags.next);
-    }
-    if (!request.folder && !request.help)
+static struct grade_options read_options(char *const *arguments) {
+    struct grade_options options = {0};
+    struct strings marks = {0};
+    struct flag flags[] = {
+        {"--labs", "NN,NN", "grade these labs; by default, all that anyone handed in",
+         .value = &options.labs},
+        {"--roster", "FILE", "who is enrolled; in place of DIR/roster.csv",
+         .value = &options.roster},
+        {"--rubric", "FILE", "in place of DIR/rubric.txt, or else expected/rubric.txt",
+         .value = &options.rubric},
+        {"--marks", "FILE",
+         "in place of DIR/marks.csv and DIR/markers/*.csv; repeat it to merge several, and the "
+         "first is kept up to date",
+         .values = &marks},
+        {"--marking", "FILE", "write a page to mark in, one question at a time",
+         .value = &options.marking},
+        {"--feedback", "DIR", "write a page for each student, with marks and comments",
+         .value = &options.feedback},
+        {"--html", "FILE", "write a report on the class, with every note", .value = &options.html},
+        {"--gradebook", "FILE", "write a gradebook CSV, with a column for each finished lab",
+         .value = &options.gradebook},
+        {"--gradescope", "FILE", "write Gradescope's results.json", .value = &options.gradescope},
+        {"--csv", NULL, "print a row for each student and lab, in place of the table",
+         .given = &options.csv},
+        {"--single", NULL, "DIR is one student's, so no rubric or marks in it count",
+         .given = &options.single},
+        {"--regrade", NULL, "let a changed rubric change labs that are already marked",
+         .given = &options.regrade},
+        {0}};
+    options.folder = parse_without_repeats(arguments, flags);
+    if (!options.folder)
         fail(STATUS_USAGE, "grade what? Give the folder that holds the class's work");
-    return request;
+    for (size_t i = 0; i < marks.count; i++)
+        if (!is_among(marks.items[i], &options.marks))
+            strings_add(&options.marks, marks.items[i]);
+    return options;
 }
 
 static char *in_folder(const char *folder, const char *name) {
@@ -122,99 +93,177 @@ static char *in_folder(const char *folder, const char *name) {
 }
 
 // One student's folder may hold a rubric of their own making. The class's lies beside its marks.
-static struct rubric find_rubric(const struct request *request, bool single) {
-    const char *const marks = request->marks.count > 0 ? request->marks.items[0] : NULL;
-    char *const theirs = in_folder(request->folder, "rubric.txt");
-    char *const own = single && marks
-                          ? format_string("%.*srubric.txt", (int)(base_name(marks) - marks), marks)
-                          : copy_string(theirs);
-    char *const shipped = in_folder(course_root(), "expected/rubric.txt");
+static struct rubric find_rubric(const struct grade_options *options, bool single) {
+    if (options->rubric)
+        return rubric_read(options->rubric);
+    const char *const marks = options->marks.count > 0 ? options->marks.items[0] : NULL;
+    const char *const theirs = in_folder(options->folder, "rubric.txt");
+    const char *const own =
+        single && marks ? format_string("%.*srubric.txt", (int)(base_name(marks) - marks), marks)
+                        : theirs;
     const bool counts = file_exists(own) && !(single && is_same_file(own, theirs));
-    const struct rubric rubric = rubric_read(request->rubric ? request->rubric
-                                             : counts        ? own
-                                                             : shipped);
-    free(theirs);
-    free(own);
-    free(shipped);
-    return rubric;
+    return rubric_read(counts ? own : in_folder(course_root(), "expected/rubric.txt"));
 }
 
-static void find_marks(struct request *request) {
-    char *const own = in_folder(request->folder, "marks.csv");
-    char *const markers = in_folder(request->folder, "markers");
-    struct strings names = list_folder(markers);
-    if (request->marks.count == 0) {
-        strings_add(&request->marks, own);
+static void find_marks(struct grade_options *options) {
+    const char *const own = in_folder(options->folder, "marks.csv");
+    const char *const markers = in_folder(options->folder, "markers");
+    const struct strings names = list_folder(markers);
+    if (options->marks.count == 0) {
+        strings_add(&options->marks, own);
         for (size_t i = 0; i < names.count; i++)
             if (has_ending(names.items[i], "csv"))
-                strings_keep(&request->marks, in_folder(markers, names.items[i]));
+                strings_keep(&options->marks, in_folder(markers, names.items[i]));
             else
                 complain("%s/%s is not read; save it as CSV", markers, names.items[i]);
-    } else if (file_exists(own) && !is_among(own, &request->marks)) {
+    } else if (file_exists(own) && !is_among(own, &options->marks)) {
         complain("%s is not read, as --marks takes its place; name it too, if it has marks", own);
     }
-    strings_free(&names);
-    free(markers);
-    free(own);
 }
 
-static bool merge_marks(struct class *class, const struct request *request) {
-    struct marks marks = {0};
-    for (size_t i = 0; i < request->marks.count; i++) {
-        if (i > 0 && !file_exists(request->marks.items[i]))
-            fail(STATUS_USAGE, "there is no %s; check its name", request->marks.items[i]);
-        APPEND(struct marks_file, &marks, marks_file_read(request->marks.items[i]));
+// Assesses the class, merges the markers' marks into it, and brings the first file up to date.
+static bool grade_class(struct class *class, const struct grade_options *options) {
+    struct marks_files marks = {0};
+    struct arena sheets_arena = {0};
+    for (size_t i = 0; i < options->marks.count; i++) {
+        if (i > 0 && !file_exists(options->marks.items[i]))
+            fail(STATUS_USAGE, "there is no %s; check its name", options->marks.items[i]);
+        arena_enter(&sheets_arena);
+        APPEND(struct marks_file, &marks, marks_file_read(options->marks.items[i]));
+        arena_leave(&sheets_arena);
         if (!class->students.single)
             add_marked_students(&marks.items[i], class);
     }
     assess_class(class);
     for (size_t i = 0; i < marks.count; i++)
         match_rows(&marks.items[i], class);
-    bool sound = marks_apply(&marks, class);
-    // One student's folder shows no copying and no rerun, so it cannot speak for a class's file.
+    bool ok = marks_apply(&marks, class);
+    arena_enter(&sheets_arena);
+    // One student's folder shows no copying and no rerun, so it must not rewrite a class's file.
     if (marks.count > 0 && !(class->students.single && has_other_students(marks.items, class))) {
-        if (!request->regrade)
+        if (!options->regrade)
             refuse_changed_rubric(marks.items, class);
         marks_file_update(marks.items, class, false);
         struct replacement out = replacement_begin(marks.items->path);
         if (out.file)
             sheet_write_for_excel(&marks.items->sheet, out.file);
-        sound &= finish_file(&out, marks.items->path);
+        ok &= finish_file(&out, marks.items->path);
     }
-    for (size_t i = 0; i < marks.count; i++)
-        marks_file_free(&marks.items[i]);
-    free(marks.items);
-    return sound;
+    arena_release(&sheets_arena);
+    return ok;
 }
 
-static bool write_outputs(const struct class *class, const struct request *request) {
-    bool sound = true;
+static bool write_outputs(const struct class *class, const struct grade_options *options) {
+    const struct {
+        const char *flag, *path;
+        void (*write)(const struct class *class, FILE *file);
+        bool (*is_ours)(const char *start);
+    } outputs[] = {
+        {"--html", options->html, write_report, is_our_page},
+        {"--marking", options->marking, write_marking, is_our_page},
+        {"--gradebook", options->gradebook, write_gradebook, is_our_gradebook},
+        {"--gradescope", options->gradescope, write_gradescope, is_our_gradescope},
+    };
+    bool ok = true;
+    struct arena arena = {0};
     for (size_t i = 0; i < COUNT_OF(outputs); i++) {
-        const char *const path = request->outputs[i];
-        if (path && is_among(path, &request->marks))
+        const char *const path = outputs[i].path;
+        if (path && is_among(path, &options->marks))
             fail(STATUS_USAGE, "%s holds your marks; give %s another file", path, outputs[i].flag);
         if (!path || !may_replace(path, outputs[i].is_ours)) {
-            sound &= !path;
+            ok &= !path;
             continue;
         }
+        arena_enter(&arena);
         struct replacement out = replacement_begin(path);
         out.derived = true;
         if (out.file)
             outputs[i].write(class, out.file);
-        sound &= finish_file(&out, path);
+        ok &= finish_file(&out, path);
+        arena_release(&arena);
     }
-    return (!request->feedback || write_feedback(class, request->feedback)) && sound;
+    return (!options->feedback || write_feedback(class, options->feedback)) && ok;
 }
 
 static void print_csv(const struct class *class) {
     struct marks_file merged = marks_file_read(NULL);
     marks_file_update(&merged, class, true);
     sheet_write(&merged.sheet, stdout);
-    marks_file_free(&merged);
 }
 
-static void print_summary(const struct class *class, const struct request *request) {
-    print_class(class);
+// With a roster, those who handed in nothing have one list for each lab.
+static bool is_absent(const struct class *class, const struct entry *entry) {
+    return class->roster.count > 0 && entry->flags[FLAG_MISSING] && !entry->answers_hash;
+}
+
+static void print_absent(const struct class *class, const struct graded_lab *lab) {
+    size_t absent = 0;
+    for (const struct entry *entry = lab->entries; entry < lab->entries + class->students.count;
+         entry++) {
+        if (!is_absent(class, entry))
+            continue;
+        if (absent++ == 0)
+            printf("\nHanded in nothing for lab %s:\n", lab->folder.number);
+        print_paragraph(stdout, "  ", "%s%s", entry->student->label,
+                        is_excused(entry) ? " (excused)" : "");
+    }
+}
+
+static void print_flags(const struct class *class, size_t student) {
+    const char *label = class->students.items[student].label;
+    for (size_t i = 0; i < class->lab_count; i++) {
+        const struct entry *const entry = &class->labs[i].entries[student];
+        for (enum flag_kind flag = 0; flag < FLAG_COUNT; flag++) {
+            if (!entry->flags[flag] || (flag == FLAG_MISSING && is_absent(class, entry)))
+                continue;
+            if (label)
+                print_wrapped(stdout, "", label);
+            label = NULL;
+            print_paragraph(stdout, format_string("  %s  ", class->labs[i].folder.number), "%s: %s",
+                            flag_name(flag), entry->flags[flag]);
+        }
+    }
+}
+
+// A row for each student, each flag, and who handed in nothing.
+static void print_class(const struct class *class) {
+    static const char *const headings[] = {"student", "notes", "points", "of", "waiting", "flags"};
+    struct table table = {.align = "lrrrrr", .header_rows = 1};
+    for (size_t i = 0; i < COUNT_OF(headings); i++)
+        table_cell(&table, "%s", headings[i]);
+    size_t all_flags = 0;
+    for (size_t student = 0; student < class->students.count; student++) {
+        size_t notes = 0, flags = 0;
+        for (size_t i = 0; i < class->lab_count; i++) {
+            notes += class->labs[i].entries[student].file != NULL;
+            flags += count_flags(&class->labs[i].entries[student]);
+        }
+        const struct score score = student_score(class, student);
+        strings_add(&table.cells, shortened(class->students.items[student].label, 36));
+        table_cell(&table, "%zu/%zu", notes, class->lab_count);
+        table_cell(&table, "%s", format_points(score.points).text);
+        table_cell(&table, "%s", format_points(score.most).text);
+        table_cell(&table, "%s", format_points(score.waiting).text);
+        table_cell(&table, "%zu", flags);
+        all_flags += flags;
+    }
+    table_print(&table, stdout);
+    if (all_flags > 0)
+        printf("\nA flag is something to look at. It is not a finding.\n\n");
+    struct arena arena = {0};
+    for (size_t student = 0; student < class->students.count; student++) {
+        arena_enter(&arena);
+        print_flags(class, student);
+        arena_release(&arena);
+    }
+    for (size_t i = 0; i < class->lab_count; i++) {
+        arena_enter(&arena);
+        print_absent(class, &class->labs[i]);
+        arena_release(&arena);
+    }
+}
+
+static void print_waiting(const struct class *class, const struct grade_options *options) {
     double waiting = 0;
     for (size_t i = 0; i < class->students.count; i++)
         waiting += student_score(class, i).waiting;
@@ -227,34 +276,27 @@ static void print_summary(const struct class *class, const struct request *reque
             "%s points wait for your marks. Give them in the page that `--marking FILE` "
             "writes, or type them in %s, and run this again.",
             format_points(waiting).text,
-            request->marks.count ? request->marks.items[0]
+            options->marks.count ? options->marks.items[0]
                                  : "the file that `--marks FILE` creates");
 }
 
 enum status run_grade(char *const *arguments) {
-    struct flags flags = {arguments};
-    struct request request = parse_request(flags);
-    if (request.help) {
-        fputs(help, stdout);
-        strings_free(&request.marks);
-        return STATUS_OK;
-    }
-    struct class class = gather_students(request.folder, request.roster, request.single);
-    class.rubric = find_rubric(&request, class.students.single);
-    const struct labs labs = gather_labs(&class.students, request.labs, request.folder);
+    struct grade_options options = read_options(arguments);
+    struct class class = class_read(options.folder, options.roster, options.single);
+    class.rubric = find_rubric(&options, class.students.single);
+    const struct labs labs = labs_to_grade(&class.students, options.labs, options.folder);
     for (size_t i = 0; i < labs.count; i++)
         class_add_lab(&class, &labs.items[i]);
     if (!class.students.single)
-        find_marks(&request);
-    bool sound = merge_marks(&class, &request);
-    name_unused(&class.students, &labs, false);
-    free(labs.items);
-    sound &= write_outputs(&class, &request);
-    if (request.csv)
+        find_marks(&options);
+    bool ok = grade_class(&class, &options);
+    report_unused_files(&class.students, &labs, false);
+    ok &= write_outputs(&class, &options);
+    if (options.csv) {
         print_csv(&class);
-    else
-        print_summary(&class, &request);
-    strings_free(&request.marks);
-    class_free(&class);
-    return sound ? STATUS_OK : STATUS_FAILED;
+    } else {
+        print_class(&class);
+        print_waiting(&class, &options);
+    }
+    return ok ? STATUS_OK : STATUS_FAILED;
 }

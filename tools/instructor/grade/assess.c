@@ -1,28 +1,166 @@
-// Reads each student's note for a lab, and gives the points that need no judgement.
+// Reads each student's note and code for a lab, and gives the points that need no judgement. What
+// is known of code comes from the file, from the note's record, and from what `tools/lab rerun`
+// found.
 #include "instructor/grade/assess.h"
 
+#include "base/files.h"
+#include "cli/note/digest.h"
 #include "cli/note/letters.h"
 #include "cli/note/progress.h"
-#include "instructor/grade/code.h"
 #include "instructor/grade/copies.h"
+#include "instructor/grade/guide.h"
+#include "instructor/grade/reruns.h"
 
-static char *find_revisions(const struct note *note) {
+// One task of a lab, while the lab is being assessed.
+struct task_review {
+    enum task task;
+    struct graded_lab *lab;
+    const struct reruns *reruns;
+    const char *starter, *digests; // This course's; NULL when the lab has no such task.
+    bool versions;                 // The lab has one for each student.
+    // Each of these has an item for each student.
+    const char **sources; // NULL for none, or for the unchanged starter.
+    const char **changes; // The names of the lab's files that were not as ours; or NULL.
+    uint64_t *changed_to; // A hash of what they were instead.
+};
+
+static struct task_review review_begin(enum task task, struct graded_lab *lab,
+                                       const struct reruns *reruns, size_t students) {
+    const char *const starter =
+        read_text(lab_path(&lab->folder, format_string("%s.c", task_name(task))), NULL);
+    return (struct task_review){task,
+                                lab,
+                                reruns,
+                                starter,
+                                .digests = starter ? digest_files(&lab->folder, task) : NULL,
+                                .versions = has_versions(&lab->folder),
+                                .sources = NEW(const char *, students),
+                                .changes = NEW(const char *, students),
+                                .changed_to = NEW(uint64_t, students)};
+}
+
+// Flags a "done" that was for the starter, or for other code than was handed in.
+static void check_done(const struct task_review *review, struct entry *entry, const char *source,
+                       const struct record *record) {
+    const char *const digests = record_files(record, review->task);
+    const char *const name = format_string("%s.c", task_name(review->task));
+    if (source ? entry->untouched[review->task]
+               : digests && digest_matches(digests, name, review->starter))
+        raise_flag(entry, FLAG_STARTER, "the record says done, but %s is the starter", name);
+    else if (source && digests && !digest_matches(digests, name, source))
+        raise_flag(entry, FLAG_OTHER_CODE, "%s is not the one that the record calls done", name);
+    if (record_task_questioned(record, review->task))
+        raise_flag(entry, FLAG_QUESTIONED,
+                   "%s cost less than a core could do, and passed on the student's explanation",
+                   name);
+}
+
+static void find_lab_changes(struct task_review *review, size_t student, const char *recorded) {
+    review->changes[student] = digest_changes(recorded, review->digests, review->task);
+    if (!review->changes[student])
+        return;
+    // The words are pairs of a file's name and its digest.
+    const struct strings words = split_words(recorded);
+    uint64_t hash = HASH_START;
+    for (size_t i = 0; i + 1 < words.count; i += 2)
+        if (strstr(review->changes[student], words.items[i]))
+            hash = hash_string(hash, words.items[i + 1]);
+    review->changed_to[student] = hash;
+}
+
+// When the instructor has mended a lab, much of the class has recorded with the earlier file. That
+// is reported once and flagged for nobody, as it may also be one change that students passed round.
+static void flag_lab_changes(const struct task_review *review, size_t students) {
+    struct lookup alike = {0};
+    for (size_t i = 0; i < students; i++)
+        lookup_add(&alike, review->changed_to[i], i);
+    for (size_t i = 0; i < students; i++) {
+        const char *const changes = review->changes[i];
+        if (!changes)
+            continue;
+        const struct holders *const holders = lookup_holders(&alike, review->changed_to[i]);
+        if (holders->count < 5 || 5 * (size_t)holders->count < students)
+            raise_flag(&review->lab->entries[i], FLAG_LAB_CHANGED,
+                       "the %s was judged with another %s than this course's",
+                       task_name(review->task), changes);
+        else if (holders->first[0] == i)
+            complain("%u students recorded lab %s with the same %s, which differs from this "
+                     "course's; so many are taken to have another release, and are not flagged",
+                     (unsigned)holders->count, review->lab->folder.number, changes);
+    }
+}
+
+// The result for the student's code, which the entry then describes; NULL without one.
+static const struct rerun *find_rerun(const struct task_review *review, struct entry *entry) {
+    if (review->reruns->count == 0)
+        return NULL;
+    const struct sources sources =
+        read_sources(&entry->student->files, &review->lab->folder, review->task, NULL);
+    const char *const id = review->versions && entry->signature ? entry->signature : "";
+    const struct rerun *const rerun =
+        rerun_of(review->reruns, rerun_digest(review->digests, id, &sources));
+    if (rerun)
+        entry->rerun =
+            format_string("%s%s%s %s", entry->rerun ? entry->rerun : "", entry->rerun ? "; " : "",
+                          task_name(review->task), describe_rerun(rerun));
+    return rerun;
+}
+
+// The share of a task's points that the student has earned: 1, 0, or NAN for a marker to decide.
+// `record` is NULL when they have none for this lab.
+static double assess_code(struct task_review *review, size_t student, const struct record *record) {
+    struct entry *const entry = &review->lab->entries[student];
+    const enum task task = review->task;
+    const bool claimed = record && record_task_done(record, task);
+    if (!review->starter)
+        return claimed;
+    entry->code[task] = latest_code(&entry->student->files, task, review->lab->number);
+    const char *error = NULL;
+    const char *const source =
+        entry->code[task] ? read_student_text(entry->code[task], &error) : NULL;
+    entry->untouched[task] = source && same_code(source, review->starter);
+    review->sources[student] = entry->untouched[task] ? NULL : source;
+    if (claimed)
+        check_done(review, entry, source, record);
+    if (record && record_files(record, task))
+        find_lab_changes(review, student, record_files(record, task));
+    if (error) {
+        raise_flag(entry, FLAG_UNREADABLE, "%s.c: %s", task_name(task), error);
+        return claimed ? NAN : 0;
+    }
+    const struct rerun *const rerun =
+        source && (claimed || !entry->untouched[task]) ? find_rerun(review, entry) : NULL;
+    if (rerun && rerun->outcome == RERUN_DONE)
+        return 1;
+    if (!claimed)
+        return 0;
+    if (!rerun || rerun->outcome == RERUN_RIGHT)
+        return entry->flags[FLAG_EDITED] ? NAN : 1;
+    raise_flag(entry, FLAG_RERUN, "the record says done, but here %s.c is %s: %.300s",
+               task_name(task), rerun_outcome_name(rerun->outcome), rerun->detail);
+    // Code can be right and fast on the student's machine, and slow or unbuildable on this one. So
+    // only a wrong result overrules a record's "done".
+    return rerun->outcome == RERUN_WRONG ? 0 : NAN;
+}
+
+static void flag_revisions(struct entry *entry, const struct note *note) {
     struct text words = {0};
     for (size_t i = 0; i < note->record.rows.count && words.length < 400; i++) {
-        char *const *const cells = note->record.rows.items[i].cells;
+        const struct record_row *const row = &note->record.rows.items[i];
         const struct prediction *const now =
-            note_prediction(note, cells[COLUMN_VARIANT], cells[COLUMN_METRIC]);
-        const char *const first = cells[COLUMN_PREDICTED];
+            note_prediction(note, row->cells[COLUMN_VARIANT], row->cells[COLUMN_METRIC]);
+        const char *const first = row->cells[COLUMN_PREDICTED];
         const bool differs =
             now && !(first && (same(first, now->typed) ||
                                same_quantity(read_quantity(first, now->metric), now->quantity)));
-        const char *const later = differs ? now->typed : cells[COLUMN_REVISED];
+        const char *const later = differs ? now->typed : row->cells[COLUMN_REVISED];
         if (later)
             text_printf(&words, "%s%.64s %.64s from %.40s to %.40s",
-                        words.length ? ", " : "after the first run: ", cells[COLUMN_VARIANT],
-                        cells[COLUMN_METRIC], first ? first : "none", later);
+                        words.length ? ", " : "after the first run: ", row->cells[COLUMN_VARIANT],
+                        row->cells[COLUMN_METRIC], first ? first : "none", later);
     }
-    return words.chars;
+    if (words.length > 0)
+        raise_flag(entry, FLAG_REVISED, "%s", words.chars);
 }
 
 // The share of the template's rows that have a first prediction. Each adds its dot.
@@ -42,22 +180,23 @@ static double collect_predictions(struct graded_lab *lab, const struct note *not
             continue;
         }
         const struct quantity first = read_quantity(row->cells[COLUMN_PREDICTED], asked->metric);
-        const char *const figure = row->cells[COLUMN_MEASURED], *const source =
-                                                                    row->cells[COLUMN_SOURCE];
+        const char *const figure = row->cells[COLUMN_MEASURED];
+        const char *const source = row->cells[COLUMN_SOURCE] ? row->cells[COLUMN_SOURCE] : "";
         char *end = NULL;
         const double measured = figure ? strtod(figure, &end) : NAN;
         made += first.state == QUANTITY_READ;
-        if (source && same_letters(source, source_name(SOURCE_EMULATED)))
+        if (same_letters(source, source_name(SOURCE_EMULATED)))
             continue;
         if (first.state == QUANTITY_READ && end != figure && isfinite(measured) && measured >= 0)
-            APPEND(struct dot, &lab->dots,
-                   (struct dot){i, first.low / 2 + first.high / 2, measured,
-                                source && same_letters(source, source_name(SOURCE_SIMULATED))});
+            lab->dots[lab->dot_count++] =
+                (struct dot){i, first.low / 2 + first.high / 2, measured,
+                             same_letters(source, source_name(SOURCE_SIMULATED))};
     }
     return rows ? (double)made / (double)rows : 1;
 }
 
-// An item that is named after a question has nothing to wait for when that has no answer.
+// Whether a marker has anything to read for the item. One that is named after a question needs an
+// answer to that question, and any other needs some answer.
 static bool has_prose_for(const struct note *note, const struct item *item) {
     if (same_letters(item->name, "challenge") && note->challenge.found)
         return is_answered(&note->challenge);
@@ -74,21 +213,17 @@ static bool has_prose_for(const struct note *note, const struct item *item) {
 
 static void raise_flags(const struct graded_lab *lab, struct entry *entry,
                         const struct note *note) {
-    struct progress progress = progress_of(note, &lab->template, &lab->folder);
+    const struct progress progress = progress_of(note, &lab->template, &lab->folder);
     bool exercise_counts = false;
     for (size_t i = 0; i < lab->scheme.count; i++)
         exercise_counts |= lab->scheme.items[i].kind == ITEM_EXERCISE;
     if (progress.step < (exercise_counts ? STEP_DONE : STEP_EXERCISE))
-        raise_flag(entry, FLAG_UNFINISHED, copy_string(progress.lack));
-    progress_free(&progress);
-    char *const revisions = find_revisions(note);
-    if (revisions)
-        raise_flag(entry, FLAG_REVISED, revisions);
+        raise_flag(entry, FLAG_UNFINISHED, "%s", progress.lack);
+    flag_revisions(entry, note);
     if (note->record.edited || note->record.fields[FIELD_EDITED])
-        raise_flag(entry, FLAG_EDITED,
-                   copy_string(note->record.edited
-                                   ? "the record is not as the tool wrote it"
-                                   : "the tool found a hand edit, and recorded again"));
+        raise_flag(entry, FLAG_EDITED, "%s",
+                   note->record.edited ? "the record is not as the tool wrote it"
+                                       : "the tool found a hand edit, and recorded again");
 }
 
 static void summarise(struct entry *entry, const struct note *note) {
@@ -98,12 +233,12 @@ static void summarise(struct entry *entry, const struct note *note) {
         if (note->answers.items[i].found || !note->answers.items[i].added)
             answers = hash_string(answers, letters->length ? letters->chars : "");
     }
-    entry->fingerprint = (uint32_t)(answers >> 32);
+    entry->answers_hash = (uint32_t)(answers >> 32);
     entry->signature = note->student ? as_utf8(format_string("%.200s", note->student)) : NULL;
 }
 
 // Work is as late as the last thing that earned it points, so recording it again changes nothing.
-// An upload that Canvas calls late is another matter: it came after all that its record shows.
+// But an upload that Canvas calls late came after the latest run, so that run dates it.
 static void date_work(const struct graded_lab *lab, struct entry *entry,
                       const struct record *record) {
     const struct upload *const upload = &entry->file->upload;
@@ -118,22 +253,22 @@ static void date_work(const struct graded_lab *lab, struct entry *entry,
 }
 
 static void find_pictures(const struct entry *entry, const struct note *note) {
-    const struct handed_files *const files = &entry->student->files;
+    const struct student_files *const files = &entry->student->files;
     for (size_t i = 0; i < note->lines.count; i++) {
         const char *line = note->lines.items[i];
         if ((*line != '!' && *line != ' ') || !is_picture(line = skip_spaces(line)))
             continue;
-        char *const name = picture_name(line);
-        const struct handed *const file = handed_picture(files, entry->file, name);
+        const struct student_file *const file =
+            picture_file(files, entry->file, picture_name(line));
         if (file)
             files->items[file - files->items].shown = true;
-        free(name);
     }
 }
 
 // A file that may be the note, or hold it, in a form that cannot be read; NULL without one.
-static const struct handed *stand_in(const struct handed_files *files, int lab) {
-    for (const struct handed *file = files->items; file < files->items + files->count; file++) {
+static const struct student_file *possible_note(const struct student_files *files, int lab) {
+    for (const struct student_file *file = files->items; file < files->items + files->count;
+         file++) {
         if ((file->kind != FILE_OTHER && file->kind != FILE_ZIP) ||
             (file->lab >= 0 && file->lab != lab))
             continue;
@@ -145,7 +280,7 @@ static const struct handed *stand_in(const struct handed_files *files, int lab) 
         const bool document =
             has_ending(file->name, "md txt pdf doc docx odt rtf pages html png jpg jpeg") &&
             !is_one_of(file->name, "README.md example.md");
-        if (file->fault || (archive && (alone || file->kind != FILE_ZIP)) ||
+        if (file->unreadable || (archive && (alone || file->kind != FILE_ZIP)) ||
             (document && (alone || file->lab == lab)) || (alone && file->lab == lab))
             return file;
     }
@@ -154,39 +289,38 @@ static const struct handed *stand_in(const struct handed_files *files, int lab) 
 
 // The note has a fault, or is `missing`, unless there is one to mark.
 static struct note find_note(const char *root, const struct graded_lab *lab, struct entry *entry) {
-    const struct handed_files *const files = &entry->student->files;
-    size_t rivals;
-    const struct handed *const file = handed_for(files, FILE_NOTE, lab->number, &rivals);
-    const struct handed *const other = file ? NULL : stand_in(files, lab->number);
-    if (other && other->fault == link_leaves)
-        return (struct note){.fault = copy_string(link_leaves)};
+    const struct student_files *const files = &entry->student->files;
+    size_t uploads;
+    const struct student_file *const file = latest_file(files, FILE_NOTE, lab->number, &uploads);
+    const struct student_file *const other = file ? NULL : possible_note(files, lab->number);
+    if (other && is_link_out(other))
+        return (struct note){.fault = copy_string(link_out_message)};
     if (other)
-        return (struct note){.fault = format_string(
-                                 "there is no %s.md, but there is %s: %s", lab->folder.number,
-                                 other->name, other->fault ? other->fault : "look at it yourself")};
+        return (struct note){
+            .fault = format_string("there is no %s.md, but there is %s: %s", lab->folder.number,
+                                   other->name,
+                                   other->unreadable ? other->unreadable : "look at it yourself")};
     if (!file)
         return (struct note){.missing = true};
-    if (rivals > 1) {
-        char *const place = handed_place(file, root);
-        raise_flag(entry, FLAG_SEVERAL,
-                   format_string("of %zu files, %s was graded", rivals, place));
-        free(place);
-    }
-    const struct note note = handed_note(file, &lab->template);
+    if (uploads > 1)
+        raise_flag(entry, FLAG_SEVERAL, "of %zu files, %s was graded", uploads,
+                   path_in_class(file, root));
+    const struct note note = read_student_note(file, &lab->template);
     entry->file = note.fault ? NULL : file;
     return note;
 }
 
-static struct gist assess(struct graded_lab *lab, struct task_review reviews[TASK_COUNT],
-                          size_t student) {
+// Fills the student's entry, and returns their note.
+static struct note assess_student(const char *root, struct graded_lab *lab,
+                                  struct task_review reviews[TASK_COUNT], size_t student) {
     struct entry *const entry = &lab->entries[student];
-    struct note note = find_note(reviews[0].students->root, lab, entry);
+    const struct note note = find_note(root, lab, entry);
     const bool recorded = entry->file && note_is_for(&note, &lab->folder);
     double shares[ITEM_BY_HAND] = {0};
     if (note.fault) {
-        raise_flag(entry, FLAG_UNREADABLE, copy_string(note.fault));
+        raise_flag(entry, FLAG_UNREADABLE, "%s", note.fault);
     } else if (note.missing) {
-        raise_flag(entry, FLAG_MISSING, format_string("there is no %s.md", lab->folder.number));
+        raise_flag(entry, FLAG_MISSING, "there is no %s.md", lab->folder.number);
     } else {
         summarise(entry, &note);
         find_pictures(entry, &note);
@@ -197,21 +331,19 @@ static struct gist assess(struct graded_lab *lab, struct task_review reviews[TAS
         shares[ITEM_ANSWERS] = note_answered_share(&note);
     }
     const struct record *const record = recorded ? &note.record : NULL;
-    shares[ITEM_EXERCISE] = review_student(&reviews[TASK_EXERCISE], student, record);
-    shares[ITEM_CHALLENGE] = review_student(&reviews[TASK_CHALLENGE], student, record);
+    shares[ITEM_EXERCISE] = assess_code(&reviews[TASK_EXERCISE], student, record);
+    shares[ITEM_CHALLENGE] = assess_code(&reviews[TASK_CHALLENGE], student, record);
     for (size_t i = 0; i < lab->scheme.count; i++) {
         const struct item *const item = &lab->scheme.items[i];
         // Work that could not be read waits, as a 0 would say that there was none.
         if (note.fault)
-            entry->found[i] = item->extra ? 0 : NAN;
+            entry->tool_points[i] = item->extra ? 0 : NAN;
         else if (item->kind < ITEM_BY_HAND)
-            entry->found[i] = round(100 * item->points * shares[item->kind]) / 100;
+            entry->tool_points[i] = round(100 * item->points * shares[item->kind]) / 100;
         else
-            entry->found[i] = has_prose_for(&note, item) ? NAN : 0;
+            entry->tool_points[i] = has_prose_for(&note, item) ? NAN : 0;
     }
-    const struct gist gist = gist_of(&note);
-    note_free(&note);
-    return gist;
+    return note;
 }
 
 // Work for this lab that has no sure owner, and could be that student's; NULL without any.
@@ -222,56 +354,90 @@ static const char *unmatched_work(const struct graded_lab *lab, const struct han
         if (lab_in_name(name) == lab->number || (lab_in_name(name) < 0 && has_ending(name, "zip")))
             return students->strays.items[i];
     }
-    for (size_t i = 0; i < students->count && (student->person || student->doubt); i++) {
+    for (size_t i = 0; i < students->count && (student->person || student->unmatched); i++) {
         const struct student *const other = &students->items[i];
-        if (other->doubt && !lab->entries[i].flags[FLAG_MISSING] &&
+        if (other->unmatched && !lab->entries[i].flags[FLAG_MISSING] &&
             (student->person || same(student->name, other->name)))
             return other->label;
     }
     return NULL;
 }
 
-// A 0 says that nothing was handed in, which is not known while some work has no owner.
+// A 0 would say that nothing was handed in, and that is not known while some work has no owner.
 static void wait_for_unmatched(struct graded_lab *lab, const struct handins *students) {
     bool any = students->strays.count > 0;
     for (size_t i = 0; i < students->count; i++)
-        any |= students->items[i].doubt != NULL;
+        any |= students->items[i].unmatched != NULL;
     for (struct entry *entry = lab->entries; any && entry < lab->entries + students->count;
          entry++) {
         const char *const work =
             entry->flags[FLAG_MISSING] ? unmatched_work(lab, students, entry->student) : NULL;
         if (work)
-            raise_flag(
-                entry, FLAG_UNMATCHED,
-                format_string("%s may be theirs, so their points wait; match it, or move it away",
-                              work));
+            raise_flag(entry, FLAG_UNMATCHED,
+                       "%s may be theirs, so their points wait; match it, or move it away", work);
         for (size_t i = 0; work && i < lab->scheme.count; i++)
-            entry->found[i] = lab->scheme.items[i].extra ? 0 : NAN;
+            entry->tool_points[i] = lab->scheme.items[i].extra ? 0 : NAN;
     }
 }
 
+// Copies the string, which may be NULL, to the current arena.
+static void keep(const char **string) {
+    *string = *string ? copy_string(*string) : NULL;
+}
+
+static void keep_entry(struct entry *entry) {
+    keep(&entry->signature);
+    keep(&entry->rerun);
+    for (enum flag_kind flag = 0; flag < FLAG_COUNT; flag++)
+        keep(&entry->flags[flag]);
+}
+
+// One note is in memory at a time. All that outlasts it is what the comparisons need.
 static void assess_lab(struct graded_lab *lab, const struct handins *students,
                        const struct reruns *reruns) {
-    lab->entries = NEW(struct entry, students->count);
-    struct gist *const gists = NEW(struct gist, students->count + 1);
+    struct note_hashes *const notes = NEW(struct note_hashes, students->count + 1);
     struct task_review reviews[TASK_COUNT];
     for (enum task task = 0; task < TASK_COUNT; task++)
-        reviews[task] = review_begin(task, lab, students, reruns);
+        reviews[task] = review_begin(task, lab, reruns, students->count);
+    bool any_code[TASK_COUNT] = {0};
+    struct arena note_arena = {0};
     for (size_t i = 0; i < students->count; i++) {
         lab->entries[i].student = &students->items[i];
         for (size_t j = 0; j < TYPED_COUNT; j++)
             lab->entries[i].typed[j] = NAN;
-        gists[i] = assess(lab, reviews, i);
+        arena_enter(&note_arena);
+        const struct note note = assess_student(students->root, lab, reviews, i);
+        arena_leave(&note_arena);
+        notes[i] = hash_note(&note);
+        keep_entry(&lab->entries[i]);
+        for (enum task task = 0; task < TASK_COUNT; task++) {
+            keep(&reviews[task].sources[i]);
+            keep(&reviews[task].changes[i]);
+            any_code[task] |= reviews[task].sources[i] != NULL;
+        }
+        arena_release(&note_arena);
     }
     wait_for_unmatched(lab, students);
-    flag_copied_notes(lab, gists, students->count);
-    for (enum task task = 0; task < TASK_COUNT; task++)
-        review_finish(&reviews[task]);
+    flag_copied_notes(lab, notes, students->count);
+    for (enum task task = 0; task < TASK_COUNT; task++) {
+        if (any_code[task])
+            flag_copied_code(lab, task, reviews[task].sources, students->count);
+        flag_lab_changes(&reviews[task], students->count);
+    }
 }
 
 void assess_class(struct class *class) {
-    struct reruns reruns = reruns_read(&class->students);
-    for (size_t i = 0; i < class->lab_count; i++)
-        assess_lab(&class->labs[i], &class->students, &reruns);
-    reruns_free(&reruns);
+    const struct reruns reruns = reruns_read(&class->students);
+    const size_t students = class->students.count;
+    struct arena lab_arena = {0};
+    for (struct graded_lab *lab = class->labs; lab < class->labs + class->lab_count; lab++) {
+        lab->entries = NEW(struct entry, students);
+        lab->dots = NEW(struct dot, students * lab->template.predictions.count);
+        arena_enter(&lab_arena);
+        assess_lab(lab, &class->students, &reruns);
+        arena_leave(&lab_arena);
+        for (size_t i = 0; i < students; i++)
+            keep_entry(&lab->entries[i]);
+        arena_release(&lab_arena);
+    }
 }

@@ -1,12 +1,79 @@
-// Keeps a class's entries, and does the arithmetic of their marks.
+// Sets up a class from its folder, and keeps its entries' flags and the arithmetic of their marks.
 #include "instructor/grade/class.h"
 
+#include "base/files.h"
 #include "cli/note/letters.h"
 #include "cli/note/template.h"
 #include "instructor/handin/dates.h"
+#include "instructor/handin/join.h"
+
+struct class class_read(const char *folder, const char *roster, bool single) {
+    struct class class = {.students = handins_read(folder, single)};
+    struct handins *const students = &class.students;
+    const char *const own = format_string("%s/roster.csv", folder);
+    if (roster && students->single)
+        fail(STATUS_USAGE, "%s is one student's folder, and a roster is for a class; leave it out",
+             folder);
+    if (roster || (!students->single && file_exists(own)))
+        class.roster = roster_read(roster ? roster : own);
+    join_students(students, &class.roster);
+    for (size_t i = 0; i < students->strays.count; i++)
+        complain("%s is not graded, as it is no student's; %s", students->strays.items[i],
+                 has_ending(students->strays.items[i], "zip")
+                     ? "unpack a download, or move a student's zip into a folder with their name"
+                     : "move it into a folder with their name");
+    for (size_t i = 0; i < students->count; i++)
+        if (students->items[i].unmatched)
+            complain("%s", students->items[i].unmatched);
+    return class;
+}
+
+struct labs labs_to_grade(const struct handins *students, const char *list, const char *folder) {
+    bool wanted[LAB_NUMBERS] = {0};
+    for (const char *at = list; at && *(at += strspn(at, ", ")); at += strcspn(at, ", ")) {
+        const struct lab_folder lab = named_lab(copy_span(at, strcspn(at, ", ")));
+        wanted[number_of_lab(&lab)] = true;
+    }
+    for (size_t i = 0; !list && i < students->count; i++)
+        for (size_t j = 0; j < students->items[i].files.count; j++)
+            if (students->items[i].files.items[j].kind == FILE_NOTE)
+                wanted[students->items[i].files.items[j].lab] = true;
+    struct labs labs = {0};
+    for (unsigned number = 0; number < LAB_NUMBERS && students->count != 0; number++) {
+        const char *const typed = format_string("%02u", number);
+        struct lab_folder lab;
+        if (wanted[number] && course_find(typed, &lab))
+            APPEND(struct lab_folder, &labs, lab);
+        else if (wanted[number])
+            complain("notes for lab %s are not graded, as this course has no such lab", typed);
+    }
+    if (labs.count == 0)
+        fail(STATUS_FAILED,
+             "found no notes in %s; it should hold a folder for each student, with notes/NN.md, or "
+             "an unpacked download from Canvas, Moodle, Blackboard or Brightspace%s",
+             folder, students->count ? ". With --labs NN it lists what each handed in" : "");
+    return labs;
+}
+
+void report_unused_files(const struct handins *students, const struct labs *labs, bool only_code) {
+    struct arena arena = {0};
+    for (size_t i = 0; i < students->count; i++) {
+        arena_enter(&arena);
+        const struct student_files *const files = &students->items[i].files;
+        for (const struct student_file *file = files->items; file < files->items + files->count;
+             file++) {
+            const bool wanted =
+                !only_code || is_link_out(file) || has_ending(file->name, "c h zip");
+            const char *const reason = wanted ? unused_reason(files, file, labs) : NULL;
+            if (reason)
+                complain("%s is not used: %s", path_in_class(file, students->root), reason);
+        }
+        arena_release(&arena);
+    }
+}
 
 void class_add_lab(struct class *class, const struct lab_folder *folder) {
-    const int number = (int)strtol(folder->number, NULL, 10);
+    const int number = number_of_lab(folder);
     class->labs = RESIZE(struct graded_lab, class->labs, class->lab_count + 1);
     struct graded_lab *const lab = &class->labs[class->lab_count++];
     *lab = (struct graded_lab){*folder, number, note_template(folder),
@@ -15,26 +82,6 @@ void class_add_lab(struct class *class, const struct lab_folder *folder) {
     if (lab->scheme.count == 0)
         fail(STATUS_FAILED, "the rubric has no items for lab %s; add a line such as `record: 2`",
              folder->number);
-}
-
-void class_free(struct class *class) {
-    for (size_t i = 0; i < class->lab_count; i++) {
-        struct graded_lab *const lab = &class->labs[i];
-        for (size_t j = 0; lab->entries && j < class->students.count; j++) {
-            for (enum flag_kind flag = 0; flag < FLAG_COUNT; flag++)
-                free(lab->entries[j].flags[flag]);
-            free(lab->entries[j].signature);
-            free(lab->entries[j].rerun);
-            free(lab->entries[j].comment);
-        }
-        free(lab->entries);
-        free(lab->dots.items);
-        note_free(&lab->template);
-    }
-    free(class->labs);
-    rubric_free(&class->rubric);
-    handins_free(&class->students);
-    roster_free(&class->roster);
 }
 
 const char *flag_name(enum flag_kind flag) {
@@ -62,21 +109,30 @@ const char *flag_name(enum flag_kind flag) {
     return names[flag];
 }
 
-void raise_flag(struct entry *entry, enum flag_kind flag, char *words) {
-    char *const before = entry->flags[flag];
-    char *const all = format_string("%s%s%s", before ? before : "", before ? "; " : "", words);
-    entry->flags[flag] = printable(all);
-    free(all);
-    free(before);
-    free(words);
+void raise_flag(struct entry *entry, enum flag_kind flag, const char *format, ...) {
+    struct text words = {0};
+    if (entry->flags[flag])
+        text_printf(&words, "%s; ", entry->flags[flag]);
+    va_list values;
+    va_start(values, format);
+    text_vprintf(&words, format, values);
+    va_end(values);
+    entry->flags[flag] = printable(text_take(&words));
 }
 
-char *flag_names(const struct entry *entry) {
+size_t count_flags(const struct entry *entry) {
+    size_t count = 0;
+    for (enum flag_kind flag = 0; flag < FLAG_COUNT; flag++)
+        count += entry->flags[flag] != NULL;
+    return count;
+}
+
+const char *flag_names(const struct entry *entry) {
     struct text names = {0};
     for (enum flag_kind flag = 0; flag < FLAG_COUNT; flag++)
         if (entry->flags[flag])
             text_printf(&names, "%s%s", names.length ? ", " : "", flag_name(flag));
-    return text_take(&names);
+    return names.length ? names.chars : "";
 }
 
 enum task task_of(const struct item *item) {
@@ -86,7 +142,7 @@ enum task task_of(const struct item *item) {
 }
 
 double item_points(const struct entry *entry, size_t item) {
-    return isnan(entry->typed[item]) ? entry->found[item] : entry->typed[item];
+    return isnan(entry->typed[item]) ? entry->tool_points[item] : entry->typed[item];
 }
 
 bool is_marked(const struct entry *entry) {
@@ -116,8 +172,8 @@ time_t date_of_work(const struct entry *entry) {
     return date;
 }
 
-// Canvas gives no date, but knows each student's deadline, so its word that a note is on time
-// holds.
+// Canvas gives no date, but knows each student's deadline. So a note that it does not call late is
+// on time.
 static double days_late_at(const struct graded_lab *lab, const struct entry *entry, time_t date) {
     if (!entry->file || is_excused(entry))
         return 0;
@@ -161,7 +217,7 @@ static double penalty_for(const struct graded_lab *lab, const struct entry *entr
 
 struct score entry_score(const struct graded_lab *lab, const struct entry *entry) {
     struct score score = {.most = lab->scheme.total};
-    if (entry->in_doubt)
+    if (entry->unclear)
         return (struct score){.most = score.most, .waiting = score.most};
     if (is_excused(entry))
         return (struct score){0};

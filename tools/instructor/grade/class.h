@@ -2,13 +2,12 @@
 //
 // `tools/lab grade` fills it in four steps, and every output only reads it:
 //   1. handin/ finds the students and their files, and joins them to the roster.
-//   2. assess.c reads each note and gives the tool's points; code.c does so for the student's code.
+//   2. assess.c reads each note and its code, and gives the tool's points; copies.c compares them.
 //   3. marks.c adds what the markers typed.
 //   4. entry_score() adds these up, less any penalty for lateness.
 //
 // An entry is one student's work in one lab. It keeps a summary of the note and not the note, so a
-// large class fits in little memory. Points that nobody has given yet are NAN, and are said to
-// wait.
+// large class fits in little memory. Points that nobody has given yet are NAN: they *wait*.
 #ifndef CLASS_H
 #define CLASS_H
 
@@ -45,23 +44,23 @@ enum { EXCUSED = -1 };
 
 struct entry {
     const struct student *student;
-    const struct handed *file;             // NULL unless there is a note that can be read.
-    const struct handed *code[TASK_COUNT]; // NULL for what was not handed in.
-    bool untouched[TASK_COUNT];            // The file is the starter.
-    char *signature;                       // What follows Student:, or NULL.
-    char *rerun;                           // What `tools/lab rerun` found, or NULL.
-    char *flags[FLAG_COUNT];               // What was seen; NULL when the flag is not raised.
-    uint32_t fingerprint;                  // Of the answers; 0 without a note.
+    const struct student_file *file;             // NULL unless there is a note that can be read.
+    const struct student_file *code[TASK_COUNT]; // NULL for what was not handed in.
+    bool untouched[TASK_COUNT];                  // The file is the starter.
+    const char *signature;                       // What follows Student:, or NULL.
+    const char *rerun;                           // What `tools/lab rerun` found, or NULL.
+    const char *flags[FLAG_COUNT];               // What was seen; NULL when the flag is not raised.
+    uint32_t answers_hash;                       // 0 without a note.
     time_t recorded;           // The run that dates the note, by the student's clock; or 0.
     time_t passed[TASK_COUNT]; // When a task that is owed first passed, by that clock; or 0.
 
-    double found[RUBRIC_MOST_ITEMS]; // The tool's points.
-    double typed[TYPED_COUNT];       // NAN where nothing is.
-    bool in_doubt;                   // An override, extension or penalty cannot be used.
-    char *comment;
+    double tool_points[RUBRIC_MOST_ITEMS]; // What the tool gave for each item.
+    double typed[TYPED_COUNT];             // What the markers typed; NAN where nothing is.
+    bool unclear;                          // An override, extension or penalty cannot be used.
+    const char *comment;
 };
 
-// A first prediction and its measurement.
+// A first prediction and its measurement: one dot of the report's scatter plot.
 struct dot {
     size_t row; // In the template's table.
     double predicted, measured;
@@ -74,10 +73,8 @@ struct graded_lab {
     struct note template;
     struct scheme scheme;
     struct entry *entries; // One for each student, in their order.
-    struct {
-        struct dot *items;
-        size_t count, capacity;
-    } dots;
+    struct dot *dots;
+    size_t dot_count;
 };
 
 struct class {
@@ -88,15 +85,23 @@ struct class {
     size_t lab_count;
 };
 
+// Fills the class's roster and students. Without `roster`, it is the folder's roster.csv, if any.
+struct class class_read(const char *folder, const char *roster, bool single);
+// The labs of `list`, such as "02,03"; or without one, those for which anyone handed in a note.
+// Ends the program when that leaves none.
+struct labs labs_to_grade(const struct handins *students, const char *list, const char *folder);
 // The lab has no entries until it is assessed.
 void class_add_lab(struct class *class, const struct lab_folder *folder);
-void class_free(struct class *class);
+// Names each file that was handed in for those labs and counts for nothing. A picture counts once
+// its note has been assessed.
+void report_unused_files(const struct handins *students, const struct labs *labs, bool only_code);
 
 const char *flag_name(enum flag_kind flag);
-// Takes over `words`, and adds them to any that the flag has.
-void raise_flag(struct entry *entry, enum flag_kind flag, char *words);
-// The names of the raised flags, parted by commas. The caller frees them.
-char *flag_names(const struct entry *entry);
+// Says what was seen, after anything that the flag says already.
+PRINTF_LIKE(3) void raise_flag(struct entry *entry, enum flag_kind flag, const char *format, ...);
+size_t count_flags(const struct entry *entry);
+// The names of the raised flags, with commas between them.
+const char *flag_names(const struct entry *entry);
 
 struct score {
     double points, most, waiting;

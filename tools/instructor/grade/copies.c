@@ -1,10 +1,8 @@
-//
-// Compares a lab's notes and code with each other, and with the course's own files.
+// Cuts a lab's notes and code into phrases, and compares them with each other and the course's.
 #include "instructor/grade/copies.h"
 
 #include "base/files.h"
 #include "cli/note/letters.h"
-#include "instructor/grade/likeness.h"
 
 enum {
     PROSE_PHRASE = 4, // Words.
@@ -18,37 +16,208 @@ enum {
     FEWEST_COMMENT_PHRASES = 8
 };
 
-static uint64_t hash_letters(uint64_t hash, const char *string) {
-    char *const letters = letters_of(string ? string : "");
-    hash = hash_string(hash, letters);
-    free(letters);
+// Characters from here on, as in Chinese and Japanese, are words with no spaces between them.
+enum { FIRST_IDEOGRAPH = 0x2E80 };
+
+static void add_plain_words(struct hashes *words, const char *at, const char *end) {
+    uint64_t word = HASH_START;
+    for (bool more = true; more;) {
+        more = at < end;
+        uint32_t code = more ? (unsigned char)*at : ' ';
+        if (code < 0x80)
+            at += more;
+        else
+            code = next_plain(&at);
+        const bool letter = code >= 0xC0 || (code < 0x80 && isalpha((int)code));
+        if (letter)
+            word = HASH_STEP(word ^ code >> 8, code < 0x80 ? (uint32_t)tolower((int)code) : code);
+        if ((!letter || code >= FIRST_IDEOGRAPH) && word != HASH_START) {
+            APPEND(uint64_t, words, word);
+            word = HASH_START;
+        }
+    }
+}
+
+void add_words(struct hashes *words, const char *markdown) {
+    bool fenced = false;
+    for (const char *line = markdown; *line; line += *line == '\n') {
+        const char *const end = line + strcspn(line, "\n"), *const start = line + strspn(line, " ");
+        const bool fence = strncmp(start, "```", 3) == 0;
+        fenced ^= fence;
+        if (!fenced && !fence && *start != '|' && (start - line < 4 || *start == '-'))
+            add_plain_words(words, line, end);
+        line = end;
+    }
+}
+
+static bool is_name_letter(char letter) {
+    return isalnum((unsigned char)letter) || letter == '_';
+}
+
+static bool is_keyword(const char *at, size_t length) {
+    static const char keywords[][9] = {"for",    "while",    "do",    "if",     "else",
+                                       "return", "switch",   "case",  "break",  "continue",
+                                       "static", "int",      "float", "double", "char",
+                                       "long",   "unsigned", "void",  "sizeof"};
+    for (size_t i = 0; i < COUNT_OF(keywords); i++)
+        if (*at == *keywords[i] && strncmp(at, keywords[i], length) == 0 && !keywords[i][length])
+            return true;
+    return false;
+}
+
+// 0 for braces and const, which are a matter of style. Keywords, types such as size_t and
+// intrinsics such as _mm_add_ps keep their own hashes, as the writer did not choose those names.
+static uint64_t token_hash(const char *at, size_t length) {
+    if (*at == '{' || *at == '}' || (length == 5 && memcmp(at, "const", 5) == 0))
+        return 0;
+    const bool type = length > 2 && memcmp(at + length - 2, "_t", 2) == 0;
+    const bool own = isalpha((unsigned char)*at) && !type && !is_keyword(at, length);
+    uint64_t hash = HASH_START;
+    for (size_t i = 0; !own && i < length; i++)
+        hash = HASH_STEP(hash, at[i]);
     return hash;
 }
 
-struct gist gist_of(const struct note *note) {
-    struct gist gist = {0};
+// What follows the comment that starts at `at`; NULL if none starts there.
+static const char *after_comment(const char *at) {
+    if (*at != '/' || (at[1] != '/' && at[1] != '*'))
+        return NULL;
+    const char *const end = strstr(at + 2, at[1] == '/' ? "\n" : "*/");
+    return end ? end + 1 + (at[1] == '*') : at + strlen(at);
+}
+
+static const char *skip_to_code(const char *at) {
+    for (const char *end; (end = after_comment(at += strspn(at, " \t\n")));)
+        at = end;
+    return at;
+}
+
+bool same_code(const char *a, const char *b) {
+    while (*(a = skip_to_code(a)) == *(b = skip_to_code(b)) && *a) {
+        a++;
+        b++;
+    }
+    return *a == *b;
+}
+
+void add_tokens(struct hashes *tokens, struct hashes *comments, const char *source) {
+    for (const char *at = source, *end; *(at += strspn(at, " \t\n")); at = end) {
+        if ((end = after_comment(at))) {
+            add_plain_words(comments, at, end);
+            continue;
+        }
+        for (end = at + 1; is_name_letter(*at) && is_name_letter(*end);)
+            end++;
+        const uint64_t token = token_hash(at, (size_t)(end - at));
+        if (token)
+            APPEND(uint64_t, tokens, token);
+    }
+}
+
+// Each run of `length` words, in order.
+static struct hashes phrases_of(const struct hashes *words, size_t length) {
+    const size_t count = words->count < length ? 0 : words->count - length + 1;
+    const struct hashes phrases = {NEW(uint64_t, count), count, count};
+    for (size_t i = 0; i < count; i++) {
+        uint64_t hash = HASH_START;
+        for (size_t j = 0; j < length; j++)
+            hash = ((hash ^ hash >> 31) + words->items[i + j]) * UINT64_C(0x9E3779B97F4A7C15);
+        phrases.items[i] = hash | 1;
+    }
+    return phrases;
+}
+
+// The longest common subsequence. Its time grows as the product of the two lengths, so it reads the
+// first 3,000 words of each, which is ten times an ordinary note.
+size_t words_in_order(const struct hashes *a, const struct hashes *b) {
+    enum { MOST_WORDS = 3000 };
+    const size_t columns = b->count < MOST_WORDS ? b->count : MOST_WORDS;
+    uint16_t best[MOST_WORDS + 1] = {0}; // For the first j words of b and the first i of a.
+    for (size_t i = 0; i < a->count && i < MOST_WORDS; i++) {
+        uint16_t diagonal = 0;
+        for (size_t j = 1; j <= columns; j++) {
+            const uint16_t above = best[j], longer = best[j - 1] > above ? best[j - 1] : above;
+            best[j] = a->items[i] == b->items[j - 1] ? (uint16_t)(diagonal + 1) : longer;
+            diagonal = above;
+        }
+    }
+    return best[columns];
+}
+
+// The other text that has the most of one text's phrases.
+struct nearest {
+    size_t other;   // NOBODY when none has any.
+    size_t shared;  // How many it has.
+    size_t counted; // This text's phrases, but for those that more than `most_holders` texts have.
+};
+
+// Each phrase is a vote for the others who have it. `votes` is left zeroed.
+static struct nearest nearest_to(const struct lookup *table, const struct hashes *phrases,
+                                 size_t self, size_t most_holders, size_t *votes) {
+    struct nearest nearest = {NOBODY, 0, 0};
+    struct hashes voted = {0};
+    for (size_t i = 0; i < phrases->count; i++) {
+        const struct holders *const holders = lookup_holders(table, phrases->items[i]);
+        if (holders->count > most_holders)
+            continue;
+        nearest.counted++;
+        for (size_t j = 0; j < holders->count && j < HOLDERS_KEPT; j++) {
+            const size_t other = holders->first[j];
+            if (other != self && votes[other]++ == 0)
+                APPEND(uint64_t, &voted, other);
+            if (votes[other] > nearest.shared)
+                nearest = (struct nearest){other, votes[other], nearest.counted};
+        }
+    }
+    for (size_t i = 0; i < voted.count; i++)
+        votes[voted.items[i]] = 0;
+    return nearest;
+}
+
+// One for each of the texts.
+static struct nearest *find_all_nearest(const struct hashes *phrases, size_t texts,
+                                        size_t most_holders) {
+    struct lookup table = {0};
+    size_t all = 0;
+    for (size_t i = 0; i < texts; i++)
+        all += phrases[i].count;
+    lookup_reserve(&table, all);
+    for (size_t i = 0; i < texts; i++)
+        for (size_t j = 0; j < phrases[i].count; j++)
+            lookup_add(&table, phrases[i].items[j], i);
+    struct nearest *const nearest = NEW(struct nearest, texts);
+    size_t *const votes = NEW(size_t, texts);
+    for (size_t i = 0; i < texts; i++)
+        nearest[i] = nearest_to(&table, &phrases[i], i, most_holders, votes);
+    return nearest;
+}
+
+static uint64_t hash_letters(uint64_t hash, const char *string) {
+    return hash_string(hash, letters_of(string ? string : ""));
+}
+
+struct note_hashes hash_note(const struct note *note) {
+    struct note_hashes hashes = {0};
     const struct record *const record = &note->record;
     if (record->fields[FIELD_ID])
-        gist.identity = hash_letters(HASH_START, record->fields[FIELD_ID]);
+        hashes.identity = hash_letters(HASH_START, record->fields[FIELD_ID]);
     // Two machines of one kind can agree on every figure, but hardly in the same second too.
     if (record->fields[FIELD_LATEST_RUN]) {
-        gist.figures = hash_letters(HASH_START, record->fields[FIELD_LATEST_RUN]);
+        hashes.figures = hash_letters(HASH_START, record->fields[FIELD_LATEST_RUN]);
         for (size_t i = 0; i < record->rows.count; i++)
-            gist.figures = hash_letters(gist.figures, record->rows.items[i].cells[COLUMN_INTERVAL]);
+            hashes.figures =
+                hash_letters(hashes.figures, record->rows.items[i].cells[COLUMN_INTERVAL]);
     }
     for (size_t i = 0; i < note->answers.count; i++)
         if (note->answers.items[i].markdown.length > 0)
-            add_words(&gist.words, note->answers.items[i].markdown.chars);
-    return gist;
+            add_words(&hashes.words, note->answers.items[i].markdown.chars);
+    return hashes;
 }
 
-// Frees the words.
-static void enter_phrases(struct lookup *known, struct hashes *words, size_t length) {
+static void enter_phrases(struct lookup *known, const struct hashes *words, size_t length) {
     const struct hashes phrases = phrases_of(words, length);
     for (size_t i = 0; i < phrases.count; i++)
         lookup_add(known, phrases.items[i], 0);
-    free(phrases.items);
-    free(words->items);
 }
 
 // The phrases of the lab's lesson, hints and marking guide, and of its code and solutions.
@@ -56,16 +225,16 @@ struct course_text {
     struct lookup prose, code;
 };
 
-static void read_course_folder(struct course_text *known, char *folder, bool with_code) {
-    struct strings names = list_folder(folder);
+static void read_course_folder(struct course_text *known, const char *folder, bool with_code) {
+    const struct strings names = list_folder(folder);
     for (size_t i = 0; i < names.count; i++) {
         const char *const name = names.items[i];
         const bool code = with_code && has_ending(name, "c h");
         const bool prose =
             (has_ending(name, "md") && !same(name, "note.md") && !starts_with(name, "template")) ||
             ends_with(name, "hints");
-        char *const path = format_string("%s/%s", folder, name);
-        char *const text = code || prose ? read_text(path, NULL) : NULL;
+        const char *const text =
+            code || prose ? read_text(format_string("%s/%s", folder, name), NULL) : NULL;
         struct hashes words = {0}, tokens = {0}, unwanted = {0};
         if (text && prose)
             add_words(&words, text);
@@ -74,12 +243,7 @@ static void read_course_folder(struct course_text *known, char *folder, bool wit
             add_tokens(&tokens, prose ? &unwanted : &words, text);
         enter_phrases(&known->prose, &words, PROSE_PHRASE);
         enter_phrases(&known->code, &tokens, CODE_PHRASE);
-        free(unwanted.items);
-        free(text);
-        free(path);
     }
-    strings_free(&names);
-    free(folder);
 }
 
 static struct course_text read_course(const struct lab_folder *lab, bool with_code) {
@@ -107,140 +271,116 @@ static size_t remove_known(struct hashes *phrases, const struct lookup *known) {
 
 // A worked note that students were given, expected/NN/example-note, is compared like one more
 // student, after the last.
-static struct gist example_gist(const struct graded_lab *lab) {
-    char *const path = expected_path(&lab->folder, "example-note");
-    struct note note = note_read(path, &lab->template);
-    const struct gist gist = note_is_for(&note, &lab->folder) ? gist_of(&note) : (struct gist){0};
-    note_free(&note);
-    free(path);
-    return gist;
+static struct note_hashes hash_example(const struct graded_lab *lab) {
+    const struct note note = note_read(expected_path(&lab->folder, "example-note"), &lab->template);
+    return note_is_for(&note, &lab->folder) ? hash_note(&note) : (struct note_hashes){0};
 }
 
 static const char *owner(const struct graded_lab *lab, size_t text, size_t students) {
     return text == students ? "the worked example" : lab->entries[text].student->label;
 }
 
-static void flag_records(struct graded_lab *lab, const struct gist *gists, size_t students) {
+static void flag_records(struct graded_lab *lab, const struct note_hashes *notes, size_t students) {
     struct lookup records = {0};
     for (size_t i = 0; i <= students; i++) {
-        lookup_add(&records, gists[i].identity, i);
-        lookup_add(&records, gists[i].figures, i);
+        lookup_add(&records, notes[i].identity, i);
+        lookup_add(&records, notes[i].figures, i);
     }
     for (size_t i = 0; i < students; i++) {
-        size_t twin = lookup_other(&records, gists[i].identity, i);
-        twin = twin != NOBODY ? twin : lookup_other(&records, gists[i].figures, i);
-        if (twin != NOBODY)
-            raise_flag(&lab->entries[i], FLAG_SAME_RECORD,
-                       format_string("%s has this record too", owner(lab, twin, students)));
+        size_t other = lookup_other(&records, notes[i].identity, i);
+        other = other != NOBODY ? other : lookup_other(&records, notes[i].figures, i);
+        if (other != NOBODY)
+            raise_flag(&lab->entries[i], FLAG_SAME_RECORD, "%s has this record too",
+                       owner(lab, other, students));
     }
-    lookup_free(&records);
 }
 
-// How many of a note's words its twin has, or 0 when chance could explain it. It takes half of the
-// phrases wherever they stand, or a tenth of them and 70% of the words in order.
-static double shared_words(const struct gist *gists, size_t self, struct twin twin) {
-    const double words = (double)gists[self].words.count;
-    if (words < FEWEST_WORDS || twin.shared < 3 || 10 * twin.shared < twin.counted)
+// How many of a note's words the nearest note has, or 0 when chance could explain it. A copy has
+// half of the phrases wherever they stand, or else a tenth of them and 70% of the words in order.
+static double shared_words(const struct note_hashes *notes, size_t self, struct nearest nearest) {
+    const double words = (double)notes[self].words.count;
+    if (words < FEWEST_WORDS || nearest.shared < 3 || 10 * nearest.shared < nearest.counted)
         return 0;
-    const double in_order = (double)words_in_order(&gists[self].words, &gists[twin.other].words);
-    const double anywhere = (double)twin.shared + PROSE_PHRASE - 1;
+    const double in_order = (double)words_in_order(&notes[self].words, &notes[nearest.other].words);
+    const double anywhere = (double)nearest.shared + PROSE_PHRASE - 1;
     return anywhere >= 0.5 * words || in_order >= 0.7 * words ? fmax(in_order, anywhere) : 0;
 }
 
-static void flag_prose(struct graded_lab *lab, const struct gist *gists,
+static void flag_prose(struct graded_lab *lab, const struct note_hashes *notes,
                        const struct hashes *phrases, size_t students) {
-    struct twin *const twins = find_twins(phrases, students + 1, SIZE_MAX);
+    const struct nearest *const nearest = find_all_nearest(phrases, students + 1, SIZE_MAX);
     struct closest {
         size_t other;
         double words;
     } *const closest = NEW(struct closest, students + 1);
     for (size_t i = 0; i <= students; i++) {
-        const double words = shared_words(gists, i, twins[i]);
+        const double words = shared_words(notes, i, nearest[i]);
         if (words > closest[i].words)
-            closest[i] = (struct closest){twins[i].other, words};
-        if (words > 0 && words > closest[twins[i].other].words)
-            closest[twins[i].other] = (struct closest){i, words};
+            closest[i] = (struct closest){nearest[i].other, words};
+        if (words > 0 && words > closest[nearest[i].other].words)
+            closest[nearest[i].other] = (struct closest){i, words};
     }
-    for (size_t i = 0; i < students; i++)
-        if (closest[i].words > 0)
-            raise_flag(&lab->entries[i], FLAG_SAME_PROSE,
-                       format_string("%s has about %.0f%% of this wording too",
-                                     owner(lab, closest[i].other, students),
-                                     10 * round(10 * fmin(1, closest[i].words /
-                                                                 (double)gists[i].words.count))));
-    free(closest);
-    free(twins);
+    for (size_t i = 0; i < students; i++) {
+        if (closest[i].words > 0) {
+            const double share = fmin(1, closest[i].words / (double)notes[i].words.count);
+            raise_flag(&lab->entries[i], FLAG_SAME_PROSE, "%s has about %.0f%% of this wording too",
+                       owner(lab, closest[i].other, students), 10 * round(10 * share));
+        }
+    }
 }
 
-void flag_copied_notes(struct graded_lab *lab, struct gist *gists, size_t students) {
-    gists[students] = example_gist(lab);
-    flag_records(lab, gists, students);
-    struct course_text known = read_course(&lab->folder, false);
+void flag_copied_notes(struct graded_lab *lab, struct note_hashes *notes, size_t students) {
+    notes[students] = hash_example(lab);
+    flag_records(lab, notes, students);
+    const struct course_text known = read_course(&lab->folder, false);
     struct hashes *const phrases = NEW(struct hashes, students + 1);
     for (size_t i = 0; i <= students; i++) {
-        phrases[i] = phrases_of(&gists[i].words, PROSE_PHRASE);
+        phrases[i] = phrases_of(&notes[i].words, PROSE_PHRASE);
         const size_t pasted = remove_known(&phrases[i], &known.prose);
         if (pasted > 0 && i < students)
             raise_flag(&lab->entries[i], FLAG_SAME_PROSE,
-                       format_string("the lesson, its hints or the marking guide have about %zu of "
-                                     "these words too",
-                                     pasted + PROSE_PHRASE - 1));
+                       "the lesson, its hints or the marking guide have about %zu of "
+                       "these words too",
+                       pasted + PROSE_PHRASE - 1);
     }
-    flag_prose(lab, gists, phrases, students);
-    for (size_t i = 0; i <= students; i++) {
-        free(phrases[i].items);
-        free(gists[i].words.items);
-    }
-    free(phrases);
-    free(gists);
-    lookup_free(&known.prose);
-    lookup_free(&known.code);
+    flag_prose(lab, notes, phrases, students);
 }
 
-// What the course's files have is the obvious answer, and so is what a tenth of the class wrote.
-// Of the rest, a copy has four fifths. Frees the phrases.
-static void pair_up(struct hashes *phrases, size_t students, size_t fewest, size_t *others) {
-    struct twin *const twins = find_twins(phrases, students, students > 50 ? students / 10 : 5);
+// For each student, whom they share a copy with, counted from 1; or 0. A phrase that a tenth of the
+// class wrote is the obvious answer, and does not count. A copy has four fifths of the rest.
+static size_t *pair_up(const struct hashes *phrases, size_t students, size_t fewest) {
+    size_t *const others = NEW(size_t, students);
+    const struct nearest *const nearest =
+        find_all_nearest(phrases, students, students > 50 ? students / 10 : 5);
     for (size_t i = 0; i < students; i++) {
-        if (twins[i].shared >= fewest && 5 * twins[i].shared >= 4 * twins[i].counted) {
-            others[i] = twins[i].other + 1;
-            others[twins[i].other] = others[twins[i].other] ? others[twins[i].other] : i + 1;
+        if (nearest[i].shared >= fewest && 5 * nearest[i].shared >= 4 * nearest[i].counted) {
+            others[i] = nearest[i].other + 1;
+            others[nearest[i].other] = others[nearest[i].other] ? others[nearest[i].other] : i + 1;
         }
-        free(phrases[i].items);
     }
-    free(twins);
-    free(phrases);
+    return others;
 }
 
-void flag_copied_code(struct graded_lab *lab, enum task task, char *const *sources,
+void flag_copied_code(struct graded_lab *lab, enum task task, const char *const *sources,
                       size_t students) {
-    struct course_text known = read_course(&lab->folder, true);
+    const struct course_text known = read_course(&lab->folder, true);
     struct hashes *const code = NEW(struct hashes, students);
     struct hashes *const comments = NEW(struct hashes, students);
+    struct hashes tokens = {0}, words = {0};
     for (size_t i = 0; i < students; i++) {
-        struct hashes tokens = {0}, words = {0};
+        tokens.count = words.count = 0;
         add_tokens(&tokens, &words, sources[i] ? sources[i] : "");
         code[i] = phrases_of(&tokens, CODE_PHRASE);
         comments[i] = phrases_of(&words, PROSE_PHRASE);
         remove_known(&code[i], &known.code);
         remove_known(&comments[i], &known.prose);
-        free(tokens.items);
-        free(words.items);
     }
-    // Each student's twin, counted from 1.
-    size_t *const by_code = NEW(size_t, students), *const by_comments = NEW(size_t, students);
-    pair_up(code, students, FEWEST_CODE_PHRASES, by_code);
-    pair_up(comments, students, FEWEST_COMMENT_PHRASES, by_comments);
+    const size_t *const by_code = pair_up(code, students, FEWEST_CODE_PHRASES);
+    const size_t *const by_comments = pair_up(comments, students, FEWEST_COMMENT_PHRASES);
     for (size_t i = 0; i < students; i++)
         if (by_code[i] || by_comments[i])
-            raise_flag(
-                &lab->entries[i], FLAG_SAME_EXERCISE,
-                format_string("%s has the same %s in %s.c",
-                              owner(lab, (by_code[i] ? by_code : by_comments)[i] - 1, students),
-                              by_code[i] ? "unusual code, whatever the names," : "comments",
-                              task_name(task)));
-    free(by_code);
-    free(by_comments);
-    lookup_free(&known.prose);
-    lookup_free(&known.code);
+            raise_flag(&lab->entries[i], FLAG_SAME_EXERCISE, "%s has the same %s in %s.c",
+                       owner(lab, (by_code[i] ? by_code : by_comments)[i] - 1, students),
+                       by_code[i] ? "unusual code, whatever the names," : "comments",
+                       task_name(task));
 }

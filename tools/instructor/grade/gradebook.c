@@ -1,23 +1,20 @@
-// Writes only what an importer can place and a student may see: whole marks, under known logins.
+// Writes the gradebook. It has only finished marks, under logins that the importer will know.
 // Importing an empty cell clears the mark that the gradebook holds, so the file never has one.
-#include "instructor/grade/gradebook.h"
-
 #include "base/csv.h"
-#include "instructor/handin/dates.h"
+#include "instructor/grade/output.h"
 #include "instructor/handin/join.h"
 
 static const char *const headings[] = {"Student", "ID", "SIS User ID", "SIS Login ID", "Section"};
 enum { NAME, CANVAS_ID, NUMBER, LOGIN, SECTION, FIRST_LAB };
 
 bool is_our_gradebook(const char *start) {
-    struct sheet sheet = sheet_parse(start, ',');
+    const struct sheet sheet = sheet_parse(start, ',');
     bool ours = sheet.count > 0 && sheet.items[0].count > FIRST_LAB;
     for (size_t i = 0; ours && i < sheet.items[0].count; i++) {
         const char *const cell = sheet.items[0].items[i];
         ours = i < FIRST_LAB ? same(cell, headings[i])
                              : starts_with(cell, "Lab ") && strlen(cell) == strlen("Lab 03");
     }
-    sheet_free(&sheet);
     return ours;
 }
 
@@ -39,8 +36,8 @@ static bool names_are_logins(const struct class *class) {
     return 2 * alike > signers;
 }
 
-// Without a roster, the login is the student's own word, and a copied note has its author's. This
-// is a name or a signature of theirs that speaks against `login`, or NULL.
+// Without a roster, the login is what the student signed with, and a copied note has its author's.
+// This is a folder's name or another signature of theirs that disagrees with `login`, or NULL.
 static const char *other_login(const struct class *class, size_t at, const char *login,
                                bool by_name) {
     const struct student *const student = &class->students.items[at];
@@ -56,10 +53,10 @@ static const char *other_login(const struct class *class, size_t at, const char 
     return NULL;
 }
 
-static char *find_login(const struct class *class, size_t at, bool by_name) {
+static const char *find_login(const struct class *class, size_t at, bool by_name) {
     const struct student *const student = &class->students.items[at];
     if (class->roster.count > 0 || student->lms == LMS_CANVAS)
-        return copy_string(student->person ? login_of(student->person) : "");
+        return student->person ? login_of(student->person) : "";
     const bool named = student->lms == LMS_BLACKBOARD || student->only_in_marks ||
                        (by_name && !*signature_of(class, at));
     return login_in(named ? student->name : signature_of(class, at));
@@ -73,19 +70,18 @@ static enum lms lms_of(const struct class *class) {
     return lms;
 }
 
+// The cells before a student's marks.
 static struct strings identity(const struct class *class, size_t at, const char *login) {
     const struct student *const student = &class->students.items[at];
+    const struct person *const person = student->person;
     struct strings row = {0};
-    cell_set(&row, SECTION,
-             copy_string(student->person ? student->person->details[DETAIL_SECTION] : ""));
-    cell_set(&row, NAME, copy_string(student->label));
-    cell_set(&row, LOGIN, copy_string(login));
-    if (student->person) {
-        cell_set(&row, CANVAS_ID, copy_string(student->person->details[DETAIL_CANVAS_ID]));
-        cell_set(&row, NUMBER, copy_string(student->person->details[DETAIL_NUMBER]));
-    }
-    if (student->lms == LMS_CANVAS && class->roster.lms != LMS_CANVAS)
-        cell_set(&row, CANVAS_ID, copy_string(student->id));
+    strings_add(&row, student->label);
+    strings_add(&row, student->lms == LMS_CANVAS && class->roster.lms != LMS_CANVAS ? student->id
+                      : person ? person->details[DETAIL_CANVAS_ID]
+                               : "");
+    strings_add(&row, person ? person->details[DETAIL_NUMBER] : "");
+    strings_add(&row, login);
+    strings_add(&row, person ? person->details[DETAIL_SECTION] : "");
     return row;
 }
 
@@ -103,13 +99,13 @@ static struct strings place_student(const struct class *class, size_t at,
                                     const struct strings *logins, const struct lookup *holders,
                                     bool by_name) {
     const struct student *const student = &class->students.items[at];
-    const char *const login = logins->items[at], *const other =
-                                                     other_login(class, at, login, by_name);
-    const size_t twin = lookup_other(holders, id_hash(login), at);
-    struct strings row = identity(class, at, login);
-    if (twin != NOBODY)
+    const char *const login = logins->items[at];
+    const char *const other = other_login(class, at, login, by_name);
+    const size_t same_login = lookup_other(holders, id_hash(login), at);
+    const struct strings row = identity(class, at, login);
+    if (same_login != NOBODY)
         complain("%s is left out of the gradebook, as %s has the login '%s' too; give a --roster",
-                 student->label, class->students.items[twin].label, login);
+                 student->label, class->students.items[same_login].label, login);
     else if (other)
         complain("%s is left out of the gradebook, as their login could be '%s' or '%s'; give a "
                  "--roster",
@@ -126,7 +122,6 @@ static struct strings place_student(const struct class *class, size_t at,
                  student->label);
     else
         return row;
-    strings_free(&row);
     return (struct strings){0};
 }
 
@@ -169,7 +164,6 @@ static bool is_ready(const struct class *class, const struct graded_lab *lab,
             complain("lab %s is left out of the gradebook: %s %s; %s", lab->folder.number,
                      words[hold][0], names[hold].chars, words[hold][1]);
         ready &= counts[hold] == 0;
-        free(names[hold].chars);
     }
     return ready;
 }
@@ -177,12 +171,13 @@ static bool is_ready(const struct class *class, const struct graded_lab *lab,
 void write_gradebook(const struct class *class, FILE *file) {
     const size_t students = class->students.count;
     const bool by_name = names_are_logins(class);
-    struct strings header = {0}, logins = {0}, *const rows = NEW(struct strings, students);
+    struct sheet sheet = {NEW(struct strings, 1 + students), 1 + students, .separator = ','};
+    struct strings *const header = sheet.items, *const rows = sheet.items + 1, logins = {0};
     struct lookup holders = {0};
     for (size_t i = 0; i < FIRST_LAB; i++)
-        strings_add(&header, headings[i]);
+        strings_add(header, headings[i]);
     for (size_t at = 0; at < students; at++) {
-        strings_keep(&logins, find_login(class, at, by_name));
+        strings_add(&logins, find_login(class, at, by_name));
         lookup_add(&holders, id_hash(logins.items[at]), at);
     }
     for (size_t at = 0; at < students; at++)
@@ -190,7 +185,7 @@ void write_gradebook(const struct class *class, FILE *file) {
     for (const struct graded_lab *lab = class->labs; lab < class->labs + class->lab_count; lab++) {
         if (!is_ready(class, lab, rows))
             continue;
-        strings_keep(&header, format_string("Lab %s", lab->folder.number));
+        strings_keep(header, format_string("Lab %s", lab->folder.number));
         for (size_t at = 0; at < students; at++)
             if (rows[at].count > 0)
                 strings_add(&rows[at],
@@ -198,16 +193,8 @@ void write_gradebook(const struct class *class, FILE *file) {
                                 ? "EX"
                                 : format_points(entry_score(lab, &lab->entries[at]).points).text);
     }
-    struct sheet sheet = {.separator = ','};
-    *sheet_add_row(&sheet) = header;
-    for (size_t at = 0; at < students; at++)
-        *sheet_add_row(&sheet) = rows[at];
-    if (header.count > FIRST_LAB)
+    if (header->count > FIRST_LAB)
         sheet_write(&sheet, file);
     else
         complain("the gradebook is empty, as no lab is ready to import");
-    sheet_free(&sheet);
-    free(rows);
-    strings_free(&logins);
-    lookup_free(&holders);
 }

@@ -1,12 +1,12 @@
 // Writes the JSON that Gradescope shows to a student.
-#include "instructor/grade/gradescope.h"
+#include "instructor/grade/output.h"
 
 bool is_our_gradescope(const char *start) {
     return strstr(start, "\"test_name_format\": \"text\",\n  \"tests\": [") != NULL;
 }
 
-// Frees `text`. Markup is escaped too, for a page that sets the JSON in a script.
-static void write_json_string(char *text, FILE *file) {
+// Markup is escaped too, for a page that sets the JSON in a script.
+static void write_json_string(const char *text, FILE *file) {
     fputc('"', file);
     for (const unsigned char *at = (const unsigned char *)text; *at; at++) {
         if (*at == '"' || *at == '\\' || *at == '\n')
@@ -17,11 +17,10 @@ static void write_json_string(char *text, FILE *file) {
             fputc(*at, file);
     }
     fputc('"', file);
-    free(text);
 }
 
-// Students read this. Flags that could name a classmate, or sound like a charge, are left out.
-static char *feedback(const struct graded_lab *lab, const struct entry *entry) {
+// Students read this. Flags that could name a classmate, or read as an accusation, are left out.
+static const char *feedback(const struct graded_lab *lab, const struct entry *entry) {
     struct text text = {0};
     for (size_t i = 0; i < lab->scheme.count && !is_overridden(entry); i++) {
         const double points = item_points(entry, i);
@@ -41,6 +40,8 @@ static char *feedback(const struct graded_lab *lab, const struct entry *entry) {
 
 static void write_test(const struct graded_lab *lab, const struct entry *entry, bool alone,
                        FILE *file) {
+    struct arena arena = {0};
+    arena_enter(&arena);
     const struct score score = entry_score(lab, entry);
     fputs("    {\"name\": ", file);
     write_json_string(format_string("%s%sLab %s", alone ? "" : entry->student->label,
@@ -50,8 +51,8 @@ static void write_test(const struct graded_lab *lab, const struct entry *entry, 
             ", \"score\": %s, \"max_score\": %s, \"output\": ", format_points(score.points).text,
             format_points(score.most).text);
     write_json_string(feedback(lab, entry), file);
-    // Without a status, Gradescope shows any test below full marks as failed, though points only
-    // wait.
+    // Without a status, Gradescope shows any test below full marks as failed, even if the
+    // missing points only wait for a marker.
     const bool lacking = entry->flags[FLAG_MISSING] || entry->flags[FLAG_UNREADABLE] ||
                          entry->flags[FLAG_UNFINISHED];
     fprintf(file, ", \"status\": \"%s\"", lacking && !is_overridden(entry) ? "failed" : "passed");
@@ -59,6 +60,7 @@ static void write_test(const struct graded_lab *lab, const struct entry *entry, 
             ", \"extra_data\": {\"waiting\": %s, \"flags\": ", format_points(score.waiting).text);
     write_json_string(flag_names(entry), file);
     fputs("}}", file);
+    arena_release(&arena);
 }
 
 void write_gradescope(const struct class *class, FILE *file) {

@@ -5,18 +5,9 @@
 #include "base/run_report.h"
 #include "cli/note/letters.h"
 
-struct guide guide_read(const struct lab_folder *lab) {
-    char *const path = expected_path(lab, "answers.md");
-    char *const text = read_text(path, NULL);
-    struct guide guide = {as_utf8(text ? text : copy_string("")), {0}};
-    guide.lines = cut_lines(guide.text);
-    free(path);
-    return guide;
-}
-
-void guide_free(struct guide *guide) {
-    free(guide->lines.items);
-    free(guide->text);
+struct lines guide_read(const struct lab_folder *lab) {
+    const char *const text = read_text(expected_path(lab, "answers.md"), NULL);
+    return cut_lines(as_utf8(text ? text : ""));
 }
 
 struct lines section_of(const struct lines *all, const char *heading) {
@@ -33,8 +24,8 @@ struct lines section_of(const struct lines *all, const char *heading) {
     return end > first ? (struct lines){all->items + first, end - first, 0} : (struct lines){0};
 }
 
-char *guide_version(const struct guide *guide, const char *id) {
-    const struct lines section = section_of(&guide->lines, "Versions");
+const char *guide_version(const struct lines *guide, const char *id) {
+    const struct lines section = section_of(guide, "Versions");
     size_t rule = 1, versions = 0;
     while (rule < section.count && !is_rule_row(section.items[rule]))
         rule++;
@@ -42,20 +33,16 @@ char *guide_version(const struct guide *guide, const char *id) {
         versions++;
     if (versions == 0)
         return NULL;
-    struct strings headings = row_cells(section.items[rule - 1]);
-    struct strings cells =
+    const struct strings headings = row_cells(section.items[rule - 1]);
+    const struct strings cells =
         row_cells(section.items[rule + 1 + (id ? student_seed(id) % versions : 0)]);
     struct text row = {0};
     for (size_t i = 0; i < headings.count && i < cells.count; i++)
         text_printf(&row, "- **%s:** %s\n", headings.items[i], cells.items[i]);
-    strings_free(&headings);
-    strings_free(&cells);
     return text_take(&row);
 }
 
 bool has_versions(const struct lab_folder *lab) {
-    struct guide guide = guide_read(lab);
-    const bool versions = section_of(&guide.lines, "Versions").count > 0;
-    guide_free(&guide);
-    return versions;
+    const struct lines guide = guide_read(lab);
+    return section_of(&guide, "Versions").count > 0;
 }

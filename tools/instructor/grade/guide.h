@@ -7,20 +7,15 @@
 #include "cli/course.h"
 #include "cli/note/markdown.h"
 
-struct guide {
-    char *text;
-    struct lines lines; // None when the lab has no guide.
-};
-
-struct guide guide_read(const struct lab_folder *lab);
-void guide_free(struct guide *guide);
+// No lines when the lab has no guide.
+struct lines guide_read(const struct lab_folder *lab);
 
 // The lines under `## heading`, which point into `all`. For NULL, those above the first such
 // heading.
 struct lines section_of(const struct lines *all, const char *heading);
-// The row for the student with this ID, as Markdown, for the caller to free; NULL without a table.
+// The row for the student with this ID, as Markdown; NULL without a table.
 // With no ID it is the first row.
-char *guide_version(const struct guide *guide, const char *id);
+const char *guide_version(const struct lines *guide, const char *id);
 
 bool has_versions(const struct lab_folder *lab);
 

@@ -8,7 +8,7 @@
 struct merge {
     const struct graded_lab *lab;
     struct entry *entry;
-    struct marks_file *file; // The row in hand.
+    struct marks_file *file; // With `row`, the one that is being read.
     size_t row;
     const char *sources[TYPED_COUNT]; // The file that each mark came from.
     bool disputed[TYPED_COUNT];
@@ -28,20 +28,21 @@ static void take(struct merge *merge, size_t which, const char *name, const char
     struct entry *const entry = merge->entry;
     const char *const path = merge->file->path;
     if (isnan(value)) {
-        char *const words = format_string("%s is '%.40s', which is not %s", name, cell, wanted);
+        const char *const words =
+            format_string("%s is '%.40s', which is not %s", name, cell, wanted);
         complain("%s: row %zu: %s; retype it", path, merge->row + 1, words);
-        raise_flag(entry, FLAG_BAD_MARK, words);
+        raise_flag(entry, FLAG_BAD_MARK, "%s", words);
         merge->disputed[which] = true;
     } else if (!merge->sources[which]) {
         entry->typed[which] = value;
         merge->sources[which] = path;
     } else if (round(100 * value) != round(100 * entry->typed[which])) {
-        char *const words = format_string("%s is %s in %s, and %s in %s", name,
-                                          format_typed(entry->typed[which]).text,
-                                          merge->sources[which], format_typed(value).text, path);
+        const char *const words = format_string(
+            "%s is %s in %s, and %s in %s", name, format_typed(entry->typed[which]).text,
+            merge->sources[which], format_typed(value).text, path);
         complain("%s, lab %s: %s; it waits until they agree, or one is emptied",
                  entry->student->label, merge->lab->folder.number, words);
-        raise_flag(entry, FLAG_MARKS_DIFFER, words);
+        raise_flag(entry, FLAG_MARKS_DIFFER, "%s", words);
         merge->disputed[which] = true;
     }
 }
@@ -52,8 +53,9 @@ static double read_override(const char *cell) {
 
 static double read_extension(const char *cell, time_t due) {
     time_t date;
-    return due && !read_typed_date(cell, &date) ? fmax(seconds_after(date, due) / SECONDS_A_DAY, 0)
-                                                : number_in(cell, "day");
+    return due && read_typed_date(cell, &date, NULL)
+               ? fmax(seconds_after(date, due) / SECONDS_A_DAY, 0)
+               : number_in(cell, "day");
 }
 
 static double read_penalty(const char *cell, double total) {
@@ -78,10 +80,11 @@ static bool take_cells(struct merge *merge, const size_t *item_columns) {
         if (!*(cell = skip_spaces(cell_of(&merge->file->sheet.items[merge->row], item_columns[i]))))
             continue;
         const double points = points_in(cell), most = scheme->items[i].points;
-        char wanted[80] = "";
-        if (!(points <= most))
-            snprintf(wanted, sizeof wanted, "a number from 0 to %s", format_points(most).text);
-        take(merge, i, scheme->items[i].name, cell, *wanted ? NAN : points, wanted);
+        if (points <= most)
+            take(merge, i, scheme->items[i].name, cell, points, "");
+        else
+            take(merge, i, scheme->items[i].name, cell, NAN,
+                 format_string("a number from 0 to %s", format_points(most).text));
         marked = true;
     }
     return marked;
@@ -89,47 +92,44 @@ static bool take_cells(struct merge *merge, const size_t *item_columns) {
 
 // A line that two files have, as when one began as a copy of the other, is kept once.
 static void take_comment(struct entry *entry, const char *cell) {
-    struct strings had = split_lines(entry->comment ? entry->comment : ""),
-                   lines = split_lines(cell);
+    const char *const before = entry->comment ? entry->comment : "";
+    const struct strings had = split_lines(before), lines = split_lines(cell);
     struct text all = {0};
-    text_printf(&all, "%s\n", entry->comment ? entry->comment : "");
+    text_printf(&all, "%s\n", before);
     for (size_t i = 0; i < lines.count; i++)
         if (!strings_has(&had, lines.items[i]))
             text_printf(&all, "%s\n", lines.items[i]);
-    free(entry->comment);
     entry->comment = trim(text_take(&all));
-    strings_free(&had);
-    strings_free(&lines);
 }
 
 // Compares the note with the one that the row was written for.
 static void take_key(struct merge *merge, bool marked) {
     struct entry *const entry = merge->entry;
-    const struct key key = key_parse(own_cell(merge, MARKS_KEY));
-    if (marked && key.answers && entry->flags[FLAG_MISSING] && !entry->fingerprint) {
-        raise_flag(entry, FLAG_MISSING, copy_string("one was marked, so put it back"));
-        entry->fingerprint = (uint32_t)key.answers;
+    const struct row_key key = key_at(merge->file, merge->row);
+    if (marked && key.answers && entry->flags[FLAG_MISSING] && !entry->answers_hash) {
+        raise_flag(entry, FLAG_MISSING, "one was marked, so put it back");
+        entry->answers_hash = (uint32_t)key.answers;
         for (size_t i = 0; i < merge->lab->scheme.count; i++)
-            entry->found[i] = NAN;
+            entry->tool_points[i] = NAN;
     }
     // Starting a finished lab's record afresh, weeks later, does not make it late.
-    if (key.answers == entry->fingerprint && key.recorded && (time_t)key.recorded < entry->recorded)
+    if (key.answers == entry->answers_hash && key.recorded &&
+        (time_t)key.recorded < entry->recorded)
         entry->recorded = (time_t)key.recorded;
-    const bool changed = (key.version > 0 && key.answers != entry->fingerprint) ||
+    const bool changed = (key.version > 0 && key.answers != entry->answers_hash) ||
                          strstr(own_cell(merge, MARKS_FLAGS), flag_name(FLAG_CHANGED));
     if (marked && changed && !entry->flags[FLAG_CHANGED])
-        raise_flag(entry, FLAG_CHANGED,
-                   copy_string(merge->file->columns[MARKS_FLAGS] == SIZE_MAX
-                                   ? "the answers are not those that were marked; the marks stand, "
-                                     "and marking the note again clears this"
-                                   : "the answers are not those that were marked; the marks stand, "
-                                     "and emptying the row's flags clears this"));
+        raise_flag(
+            entry, FLAG_CHANGED,
+            "the answers are not those that were marked; the marks stand, and %s clears this",
+            merge->file->columns[MARKS_FLAGS] == SIZE_MAX ? "marking the note again"
+                                                          : "emptying the row's flags");
 }
 
-// A total that was typed over the tool's is meant, so it becomes the override.
+// A marker who types a total over the tool's means it, so it becomes the override.
 static void take_typed_total(struct merge *merge, bool may_write) {
     const char *const cell = own_cell(merge, MARKS_POINTS);
-    const struct key key = key_parse(own_cell(merge, MARKS_KEY));
+    const struct row_key key = key_at(merge->file, merge->row);
     const double total = read_override(cell), hundredths = round(100 * total);
     if (!*cell || (key.version > 0 && hundredths == (double)key.hundredths) ||
         hundredths == round(100 * entry_score(merge->lab, merge->entry).points))
@@ -164,11 +164,11 @@ static void flag_lateness(const struct graded_lab *lab, struct entry *entry) {
                     format_date(date_of_work(entry)).text);
     if (penalty > 0)
         text_printf(&words, "; the penalty is %s", format_points(penalty).text);
-    raise_flag(entry, FLAG_LATE, text_take(&words));
+    raise_flag(entry, FLAG_LATE, "%s", words.chars);
 }
 
-// `columns` has those of the lab's items, for each file in turn.
-static void merge_entry(struct marks *marks, struct merge *merge, size_t place,
+// `columns` has RUBRIC_MOST_ITEMS for each file: where that file has each of the lab's items.
+static void merge_entry(const struct marks_files *marks, struct merge *merge, size_t place,
                         const size_t *columns) {
     struct entry *const entry = merge->entry;
     for (size_t i = 0; i < marks->count; i++) {
@@ -189,16 +189,16 @@ static void merge_entry(struct marks *marks, struct merge *merge, size_t place,
             continue;
         entry->typed[i] = NAN;
         if (i < RUBRIC_MOST_ITEMS)
-            entry->found[i] = NAN;
+            entry->tool_points[i] = NAN;
         else
-            entry->in_doubt = true;
+            entry->unclear = true;
     }
     flag_lateness(merge->lab, entry);
 }
 
-bool marks_apply(struct marks *marks, struct class *class) {
+bool marks_apply(const struct marks_files *marks, struct class *class) {
     size_t *const columns = NEW(size_t, marks->count * RUBRIC_MOST_ITEMS);
-    bool sound = true;
+    bool ok = true;
     for (size_t i = 0; i < class->lab_count; i++) {
         const struct graded_lab *const lab = &class->labs[i];
         for (size_t file = 0; file < marks->count; file++) {
@@ -211,22 +211,21 @@ bool marks_apply(struct marks *marks, struct class *class) {
             struct entry *const entry = &lab->entries[j];
             merge_entry(marks, &(struct merge){lab, entry, .file = NULL},
                         i * class->students.count + j, columns);
-            sound &= !entry->flags[FLAG_BAD_MARK] && !entry->flags[FLAG_MARKS_DIFFER];
+            ok &= !entry->flags[FLAG_BAD_MARK] && !entry->flags[FLAG_MARKS_DIFFER];
         }
     }
-    free(columns);
-    return sound;
+    return ok;
 }
 
 // How much later the same `due:` fell in the time zone in which the row was written.
-static long zone_shift(const struct graded_lab *lab, struct key key) {
+static long zone_shift(const struct graded_lab *lab, struct row_key key) {
     return lab->scheme.due && key.zone ? zone_offset(lab->scheme.due) + SECONDS_A_DAY -
                                              (long)(key.zone % (2L * SECONDS_A_DAY))
                                        : 0;
 }
 
-// A record's dates are in UTC, so the zone decides how late they are. An upload's is as it is
-// written.
+// A record's dates are in UTC, so the time zone decides how late they are. An upload's date is
+// local time, as the deadline is, so no zone changes its lateness.
 static double points_in_zone(const struct graded_lab *lab, struct entry entry, long shift) {
     entry.recorded -= entry.recorded ? shift : 0;
     for (enum task task = 0; task < TASK_COUNT; task++)
@@ -237,7 +236,7 @@ static double points_in_zone(const struct graded_lab *lab, struct entry entry, l
 // A row's total counts as given once it has been marked, or has points and none that wait.
 static void refuse_rewriting(const struct marks_file *file, size_t row,
                              const struct graded_lab *lab, const struct entry *entry) {
-    const struct key key = key_parse(marks_cell(file, row, MARKS_KEY));
+    const struct row_key key = key_at(file, row);
     if (key.version == 0 || key.scheme == lab->scheme.hash || is_excused(entry) ||
         !(is_marked(entry) ||
           (key.hundredths > 0 && points_in(marks_cell(file, row, MARKS_WAITING)) == 0)))
@@ -249,9 +248,9 @@ static void refuse_rewriting(const struct marks_file *file, size_t row,
         if (fabs(there - score.points) > 0.005)
             fail(STATUS_FAILED,
                  "nothing was written, as lab %s was graded in another time zone, UTC%+g, and "
-                 "`due:` is in this "
-                 "machine's, UTC%+g: %s would go from %s to %s. Set the class's zone, as in "
-                 "`TZ=America/Chicago tools/lab grade`; to take this machine's, add --regrade",
+                 "`due:` is in this machine's, UTC%+g: %s would go from %s to %s. Set the class's "
+                 "zone, as in `TZ=America/Chicago tools/lab grade`; to take this machine's, add "
+                 "--regrade",
                  lab->folder.number, (double)(zone_offset(lab->scheme.due) - shift) / 3600,
                  (double)zone_offset(lab->scheme.due) / 3600, entry->student->label,
                  format_points(there).text, format_points(score.points).text);

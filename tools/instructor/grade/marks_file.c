@@ -1,9 +1,8 @@
-// The columns and keys of a file of marks, and the writing of its rows.
-#include "instructor/grade/marks_file.h"
-
+// Reads one file of marks, tells whose each row is, and brings the tool's columns up to date.
 #include "cli/note/letters.h"
-
+#include "instructor/grade/marks.h"
 #include "instructor/handin/dates.h"
+#include "instructor/handin/join.h"
 
 #include <inttypes.h>
 
@@ -17,8 +16,8 @@ const char *const marks_column_names[MARKS_COLUMNS] = {
     [MARKS_PENALTY] = "late_penalty", [MARKS_RERUN] = "rerun_result",
 };
 
-struct key key_parse(const char *cell) {
-    struct key key = {0};
+struct row_key key_parse(const char *cell) {
+    struct row_key key = {0};
     cell = skip_spaces(cell);
     if ((*cell != 'v' && *cell != 'V') || cell[1] < '1' || cell[1] > '9')
         return key;
@@ -30,12 +29,12 @@ struct key key_parse(const char *cell) {
     for (; read < COUNT_OF(parts) && *end == '-'; read++)
         *parts[read] = strtoull(end + 1, &end, 16);
     const bool newer = read > 0 && key.version > MARKS_VERSION;
-    return read >= 3 || newer ? key : (struct key){0};
+    return read >= 3 || newer ? key : (struct row_key){0};
 }
 
-char *key_text(const struct graded_lab *lab, const struct entry *entry) {
+const char *key_text(const struct graded_lab *lab, const struct entry *entry) {
     return format_string("v%d-%" PRIx64 "-%" PRIx32 "-%" PRIx64 "-%" PRIx32 "-%" PRIx64 "-%lx",
-                         MARKS_VERSION, entry->student->keys.items[0], entry->fingerprint,
+                         MARKS_VERSION, entry->student->keys.items[0], entry->answers_hash,
                          (uint64_t)round(100 * entry_score(lab, entry).points), lab->scheme.hash,
                          (uint64_t)entry->recorded,
                          (lab->scheme.due ? zone_offset(lab->scheme.due) : 0) + SECONDS_A_DAY);
@@ -49,9 +48,13 @@ const char *marks_cell(const struct marks_file *file, size_t row, enum marks_col
     return skip_spaces(cell_of(&file->sheet.items[row], file->columns[column]));
 }
 
+struct row_key key_at(const struct marks_file *file, size_t row) {
+    return key_parse(marks_cell(file, row, MARKS_KEY));
+}
+
 static void check_row(const struct marks_file *file, size_t at) {
     const struct strings *const row = &file->sheet.items[at];
-    const unsigned long version = key_parse(marks_cell(file, at, MARKS_KEY)).version;
+    const unsigned long version = key_at(file, at).version;
     if (version > MARKS_VERSION)
         fail(STATUS_FAILED,
              "%s is left as it is: it has a newer format than this release's, which is %d; update "
@@ -79,9 +82,135 @@ struct marks_file marks_file_read(const char *path) {
     return file;
 }
 
-void marks_file_free(struct marks_file *file) {
-    sheet_free(&file->sheet);
-    free(file->rows);
+// Finds a student by what a row may call them.
+struct directory {
+    struct lookup keys, labels, aliases;
+};
+
+static void enter_student(struct directory *directory, const struct handins *students, size_t at) {
+    const struct student *const student = &students->items[at];
+    for (size_t i = 0; i < student->keys.count; i++)
+        lookup_add(&directory->keys, student->keys.items[i], at);
+    lookup_add(&directory->labels, id_hash(student->label), at);
+    lookup_add(&directory->aliases, id_hash(student->name), at);
+    lookup_add(&directory->aliases, name_hash(student->name), at);
+    if (student->person)
+        enter_person(&directory->aliases, student->person, at);
+}
+
+static struct directory directory_of(const struct handins *students) {
+    struct directory directory = {0};
+    for (size_t i = 0; i < students->count; i++)
+        enter_student(&directory, students, i);
+    return directory;
+}
+
+static size_t by_name(const struct directory *directory, const struct marks_file *file,
+                      size_t row) {
+    const char *const name = marks_cell(file, row, MARKS_STUDENT);
+    const size_t labelled = lookup_only(&directory->labels, id_hash(name));
+    return labelled != NOBODY ? labelled : find_person(&directory->aliases, name);
+}
+
+static size_t student_at(const struct directory *directory, const struct marks_file *file,
+                         size_t row) {
+    const size_t keyed = lookup_only(&directory->keys, key_at(file, row).student);
+    return keyed != NOBODY ? keyed : by_name(directory, file, row);
+}
+
+// `lab_count` for a lab that is not being graded.
+static size_t lab_at(const struct class *class, const struct marks_file *file, size_t row) {
+    const char *const cell = marks_cell(file, row, MARKS_LAB);
+    const int number = lab_in_name(cell + strspn(cell, " '"));
+    size_t at = 0;
+    while (at < class->lab_count && class->labs[at].number != number)
+        at++;
+    return at;
+}
+
+static bool has_typed_total(const struct marks_file *file, size_t row) {
+    const double total = points_in(marks_cell(file, row, MARKS_POINTS));
+    return *marks_cell(file, row, MARKS_OVERRIDE) ||
+           (!isnan(total) && round(100 * total) != (double)key_at(file, row).hundredths);
+}
+
+// Whether a person has put anything in the row.
+static bool is_typed_in(const struct marks_file *file, size_t row) {
+    static const enum marks_column tools[] = {
+        MARKS_STUDENT,     MARKS_LAB,   MARKS_POINTS, MARKS_MOST,      MARKS_WAITING,
+        MARKS_WAITING_FOR, MARKS_FLAGS, MARKS_KEY,    MARKS_DAYS_LATE, MARKS_RERUN};
+    const struct strings *const cells = &file->sheet.items[row];
+    size_t filled = 0;
+    for (size_t i = 0; i < cells->count; i++)
+        filled += *skip_spaces(cells->items[i]) != '\0';
+    for (size_t i = 0; i < COUNT_OF(tools); i++)
+        filled -= *marks_cell(file, row, tools[i]) != '\0';
+    return filled > 0 || has_typed_total(file, row);
+}
+
+void add_marked_students(struct marks_file *file, struct class *class) {
+    struct directory directory = directory_of(&class->students);
+    for (size_t row = file->sheet.header + 1; row < file->sheet.count; row++) {
+        const char *const name = marks_cell(file, row, MARKS_STUDENT);
+        if (!*name || lab_at(class, file, row) == class->lab_count ||
+            student_at(&directory, file, row) != NOBODY || !is_typed_in(file, row))
+            continue;
+        // Marks for the prose of a note that has since been moved away are only a part of a total.
+        const struct row_key key = key_at(file, row);
+        if (key.answers && !has_typed_total(file, row))
+            continue;
+        struct student *const student = handins_add(&class->students, name, "");
+        student->keys.items[0] = key.student ? key.student : student->keys.items[0];
+        student->only_in_marks = true;
+        enter_student(&directory, &class->students, class->students.count - 1);
+        complain("%s: row %zu is for %s, of whom there is no work; it counts, unless you meant "
+                 "another student",
+                 file->path, row + 1, name);
+    }
+    handins_arrange(&class->students);
+}
+
+// When the roster shows that two students were one, each has a row. An untouched one is dropped.
+static void keep_one(struct marks_file *file, size_t *kept, size_t row, const char *label) {
+    const bool joined = key_at(file, *kept).student != key_at(file, row).student;
+    if (!joined || (is_typed_in(file, *kept) && is_typed_in(file, row)))
+        fail(STATUS_FAILED, "%s: rows %zu and %zu are both for %s in lab %s; delete one",
+             file->path, *kept + 1, row + 1, label, marks_cell(file, row, MARKS_LAB));
+    const size_t dropped = is_typed_in(file, row) ? *kept : row;
+    *kept = dropped == row ? *kept : row;
+    file->sheet.items[dropped].count = 0;
+}
+
+void match_rows(struct marks_file *file, const struct class *class) {
+    const size_t students = class->students.count;
+    const struct directory directory = directory_of(&class->students);
+    file->rows = NEW(size_t, class->lab_count * students);
+    // Rows with a key that fits go first, and then those that are left.
+    for (int pass = 0; pass < 2; pass++) {
+        for (size_t row = file->sheet.header + 1; row < file->sheet.count; row++) {
+            const struct row_key key = key_at(file, row);
+            const size_t keyed = lookup_only(&directory.keys, key.student);
+            if ((keyed == NOBODY) != (pass == 1))
+                continue;
+            const size_t student = pass == 0 ? keyed : by_name(&directory, file, row);
+            const size_t lab = lab_at(class, file, row);
+            if (student == NOBODY || lab == class->lab_count)
+                continue;
+            size_t *const kept = &file->rows[lab * students + student];
+            if (!*kept)
+                *kept = row;
+            else if (pass == 0 || key.version == 0) // Or it is the row of a namesake who has left.
+                keep_one(file, kept, row, class->students.items[student].label);
+        }
+    }
+}
+
+bool has_other_students(const struct marks_file *file, const struct class *class) {
+    const struct directory directory = directory_of(&class->students);
+    for (size_t row = file->sheet.header + 1; row < file->sheet.count; row++)
+        if (*marks_cell(file, row, MARKS_STUDENT) && student_at(&directory, file, row) == NOBODY)
+            return true;
+    return false;
 }
 
 // A new column goes beyond the longest row, so that it claims no cell that was typed there.
@@ -106,7 +235,7 @@ static void ensure_item_columns(struct sheet *sheet, const struct class *class, 
         for (size_t i = 0; i < lab->scheme.count; i++) {
             bool needed = lab->scheme.items[i].kind == ITEM_BY_HAND;
             for (size_t j = 0; !by_hand && j < class->students.count; j++)
-                needed |= (lab->entries[j].file && isnan(lab->entries[j].found[i])) ||
+                needed |= (lab->entries[j].file && isnan(lab->entries[j].tool_points[i])) ||
                           !isnan(lab->entries[j].typed[i]);
             if (needed)
                 ensure_column(sheet, lab->scheme.items[i].name);
@@ -114,15 +243,23 @@ static void ensure_item_columns(struct sheet *sheet, const struct class *class, 
     }
 }
 
-// A spreadsheet that parts cells with semicolons writes decimal commas.
-static char *number_cell(const struct marks_file *file, double points) {
-    char *const cell = copy_string(format_points(points).text), *const point = strchr(cell, '.');
-    if (point && file->sheet.separator == ';')
-        *point = ',';
-    return cell;
+// Most cells are as the last run left them, and need no copy.
+static void set_text(struct strings *row, size_t column, const char *text) {
+    if (column >= row->count || !same(row->items[column], text))
+        cell_set(row, column, copy_string(text));
 }
 
-static char *waiting_items(const struct graded_lab *lab, const struct entry *entry) {
+// A spreadsheet that puts semicolons between cells writes decimal commas.
+static void set_number(const struct marks_file *file, struct strings *row, size_t column,
+                       double points) {
+    struct digits number = format_points(points);
+    char *const point = strchr(number.text, '.');
+    if (point && file->sheet.separator == ';')
+        *point = ',';
+    set_text(row, column, number.text);
+}
+
+static const char *waiting_items(const struct graded_lab *lab, const struct entry *entry) {
     struct text items = {0};
     for (size_t i = 0; i < lab->scheme.count && !is_overridden(entry); i++)
         if (isnan(item_points(entry, i)))
@@ -136,19 +273,25 @@ static void update_row(const struct marks_file *file, struct strings *row,
     const size_t *const columns = file->columns;
     const struct score score = entry_score(lab, entry);
     const double days = days_late(lab, entry);
-    cell_set(row, columns[MARKS_STUDENT], copy_string(entry->student->label));
-    cell_set(row, columns[MARKS_LAB], copy_string(lab->folder.number));
-    cell_set(row, columns[MARKS_MOST], number_cell(file, score.most));
-    cell_set(row, columns[MARKS_WAITING], number_cell(file, score.waiting));
-    cell_set(row, columns[MARKS_WAITING_FOR], waiting_items(lab, entry));
-    cell_set(row, columns[MARKS_FLAGS], flag_names(entry));
-    cell_set(row, columns[MARKS_KEY], key_text(lab, entry));
-    cell_set(row, columns[MARKS_DAYS_LATE], number_cell(file, days > 0 ? days : NAN));
-    cell_set(row, columns[MARKS_RERUN], copy_string(entry->rerun ? entry->rerun : ""));
+    struct arena arena = {0};
+    arena_enter(&arena);
+    const char *const waiting_for = waiting_items(lab, entry), *const flags = flag_names(entry);
+    const char *const key = key_text(lab, entry);
+    arena_leave(&arena);
+    set_text(row, columns[MARKS_STUDENT], entry->student->label);
+    set_text(row, columns[MARKS_LAB], lab->folder.number);
+    set_number(file, row, columns[MARKS_MOST], score.most);
+    set_number(file, row, columns[MARKS_WAITING], score.waiting);
+    set_text(row, columns[MARKS_WAITING_FOR], waiting_for);
+    set_text(row, columns[MARKS_FLAGS], flags);
+    set_text(row, columns[MARKS_KEY], key);
+    arena_release(&arena);
+    set_number(file, row, columns[MARKS_DAYS_LATE], days > 0 ? days : NAN);
+    set_text(row, columns[MARKS_RERUN], entry->rerun ? entry->rerun : "");
     // Words that were typed over the total stay until they are retyped.
     const char *const total = cell_of(row, columns[MARKS_POINTS]);
     if (!*skip_spaces(total) || !isnan(points_in(total)))
-        cell_set(row, columns[MARKS_POINTS], number_cell(file, score.points));
+        set_number(file, row, columns[MARKS_POINTS], score.points);
 }
 
 static void show_typed(const struct marks_file *file, struct strings *row,
@@ -156,14 +299,14 @@ static void show_typed(const struct marks_file *file, struct strings *row,
     const struct strings *const header = &file->sheet.items[file->sheet.header];
     for (size_t i = 0; i < lab->scheme.count; i++)
         if (!isnan(entry->typed[i]))
-            cell_set(row, column_of(header, lab->scheme.items[i].name),
-                     number_cell(file, entry->typed[i]));
-    cell_set(row, file->columns[MARKS_OVERRIDE],
-             is_excused(entry) ? copy_string("excused")
-                               : number_cell(file, entry->typed[TYPED_OVERRIDE]));
-    cell_set(row, file->columns[MARKS_EXTENSION], number_cell(file, entry->typed[TYPED_EXTENSION]));
-    cell_set(row, file->columns[MARKS_PENALTY], number_cell(file, entry->typed[TYPED_PENALTY]));
-    cell_set(row, file->columns[MARKS_COMMENT], copy_string(entry->comment ? entry->comment : ""));
+            set_number(file, row, column_of(header, lab->scheme.items[i].name), entry->typed[i]);
+    if (is_excused(entry))
+        set_text(row, file->columns[MARKS_OVERRIDE], "excused");
+    else
+        set_number(file, row, file->columns[MARKS_OVERRIDE], entry->typed[TYPED_OVERRIDE]);
+    set_number(file, row, file->columns[MARKS_EXTENSION], entry->typed[TYPED_EXTENSION]);
+    set_number(file, row, file->columns[MARKS_PENALTY], entry->typed[TYPED_PENALTY]);
+    set_text(row, file->columns[MARKS_COMMENT], entry->comment ? entry->comment : "");
 }
 
 void marks_file_update(struct marks_file *file, const struct class *class, bool show_marks) {
@@ -180,7 +323,7 @@ void marks_file_update(struct marks_file *file, const struct class *class, bool 
             const size_t at = file->rows ? file->rows[i * class->students.count + j] : 0;
             struct strings *const row = at ? &sheet->items[at] : sheet_add_row(sheet);
             if (row->count < sheet->items[sheet->header].count)
-                cell_set(row, sheet->items[sheet->header].count - 1, copy_string(""));
+                set_text(row, sheet->items[sheet->header].count - 1, "");
             if (show_marks)
                 show_typed(file, row, lab, &lab->entries[j]);
             update_row(file, row, lab, &lab->entries[j]);

@@ -10,7 +10,6 @@ bool may_replace(const char *path, bool (*is_ours)(const char *start)) {
     struct text start = {0};
     read_bytes(path, 4096, &start);
     const bool ours = start.chars && is_ours(start.chars);
-    free(start.chars);
     if (!ours)
         complain("cannot write %s: it is not as this tool writes one, so it may be yours; name "
                  "another file, or delete that one",
@@ -19,10 +18,21 @@ bool may_replace(const char *path, bool (*is_ours)(const char *start)) {
 }
 
 bool finish_file(struct replacement *replacement, const char *path) {
-    const char *why;
-    const bool done = replacement_finish(replacement, &why);
+    const char *error;
+    const bool done = replacement_finish(replacement, &error);
     if (!done)
         complain("cannot write %s: %s; it is as it was, so mend that and run this again", path,
-                 why);
+                 error);
     return done;
+}
+
+const char *shortened(const char *name, size_t width) {
+    size_t length = 0;
+    for (const char *at = name; *at; next_code(&at))
+        length++;
+    if (length <= width)
+        return name;
+    for (; length > width - 3; length--)
+        next_code(&name);
+    return format_string("...%s", name);
 }

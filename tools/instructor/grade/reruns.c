@@ -1,7 +1,9 @@
-// Reads and writes rerun.csv.
+// Reads, ranks and writes the results in rerun.csv.
 #include "instructor/grade/reruns.h"
 
 #include "base/csv.h"
+#include "base/files.h"
+#include "base/number.h"
 #include "cli/note/letters.h"
 #include "instructor/grade/rubric.h"
 
@@ -18,7 +20,18 @@ const char *rerun_outcome_name(enum rerun_outcome outcome) {
     return names[outcome];
 }
 
-enum rerun_outcome rerun_outcome_named(const char *name) {
+const char *describe_rerun(const struct rerun *rerun) {
+    struct text words = {0};
+    text_printf(&words, "%s", rerun_outcome_name(rerun->outcome));
+    if (!isnan(rerun->figure.value))
+        text_printf(&words, ", %s %s", format_number(rerun->figure.value, 3).text, rerun->metric);
+    if (rerun->rank > 0)
+        text_printf(&words, ", rank %zu", rerun->rank);
+    return text_take(&words);
+}
+
+// RERUN_OUTCOMES when there is none of that name.
+static enum rerun_outcome rerun_outcome_named(const char *name) {
     enum rerun_outcome outcome = 0;
     while (outcome < RERUN_OUTCOMES && !same_letters(name, rerun_outcome_name(outcome)))
         outcome++;
@@ -51,7 +64,7 @@ static struct rerun read_row(const struct strings *row, const size_t columns[COL
     const char *cells[COLUMNS];
     for (size_t i = 0; i < COLUMNS; i++)
         cells[i] = skip_spaces(cell_of(row, columns[i]));
-    struct rerun rerun = {
+    return (struct rerun){
         .digest = strtoull(cells[DIGEST] + (*cells[DIGEST] == 'x'), NULL, 16),
         .outcome = rerun_outcome_named(cells[OUTCOME]),
         .student = printable(cells[STUDENT]),
@@ -62,29 +75,24 @@ static struct rerun read_row(const struct strings *row, const size_t columns[COL
         .figure = {points_in(cells[VALUE]), points_in(cells[LOW]), points_in(cells[HIGH])},
         .rank = strtoul(cells[RANK], NULL, 10),
     };
-    struct text standing = {0};
-    if (!isnan(rerun.figure.value))
-        text_printf(&standing, "%s %s", format_number(rerun.figure.value, 3).text, rerun.metric);
-    if (rerun.rank > 0)
-        text_printf(&standing, ", rank %zu", rerun.rank);
-    rerun.standing = text_take(&standing);
-    return rerun;
 }
 
 struct reruns reruns_read(const struct handins *students) {
     struct reruns reruns = {0};
     if (students->single)
         return reruns;
-    char *const path = format_string("%s/rerun.csv", students->root);
-    struct sheet sheet = sheet_read(path, is_header, "the columns outcome and digest");
+    struct arena sheet_arena = {0};
+    arena_enter(&sheet_arena);
+    const struct sheet sheet = sheet_read(format_string("%s/rerun.csv", students->root), is_header,
+                                          "the columns outcome and digest");
+    arena_leave(&sheet_arena);
     size_t columns[COLUMNS] = {0};
     for (size_t i = 0; i < COLUMNS && sheet.count > 0; i++)
         columns[i] = column_of(&sheet.items[sheet.header], headings[i]);
     for (size_t at = sheet.header + 1; at < sheet.count; at++)
         if (rerun_outcome_named(cell_of(&sheet.items[at], columns[OUTCOME])) < RERUN_OUTCOMES)
             reruns_add(&reruns, read_row(&sheet.items[at], columns));
-    sheet_free(&sheet);
-    free(path);
+    arena_release(&sheet_arena);
     return reruns;
 }
 
@@ -100,7 +108,7 @@ void reruns_write(const struct reruns *reruns, FILE *file) {
         strings_add(row, rerun->lab);
         strings_add(row, rerun->task);
         strings_add(row, rerun_outcome_name(rerun->outcome));
-        strings_keep(row, rerun->rank ? format_string("%zu", rerun->rank) : copy_string(""));
+        strings_add(row, rerun->rank ? format_string("%zu", rerun->rank) : "");
         strings_add(row, rerun->metric);
         strings_add(row, format_number(rerun->figure.value, 4).text);
         strings_add(row, format_number(rerun->figure.low, 4).text);
@@ -110,19 +118,35 @@ void reruns_write(const struct reruns *reruns, FILE *file) {
         strings_keep(row, format_string("x%" PRIx64, rerun->digest));
     }
     sheet_write(&sheet, file);
-    sheet_free(&sheet);
 }
 
-void reruns_free(struct reruns *reruns) {
-    for (const struct rerun *rerun = reruns->items; rerun < reruns->items + reruns->count;
-         rerun++) {
-        free(rerun->student);
-        free(rerun->lab);
-        free(rerun->task);
-        free(rerun->metric);
-        free(rerun->detail);
-        free(rerun->standing);
+enum metric ranked_by(const struct lab_folder *lab) {
+    const char *const path = expected_path(lab, "ranking");
+    char *const text = read_text(path, NULL);
+    const enum metric metric = text ? metric_named(trim(text)) : METRIC_COUNT;
+    if (text && metric == METRIC_COUNT)
+        fail(STATUS_FAILED, "%s should hold one metric, such as cycles or gflops", path);
+    return metric;
+}
+
+static bool competes(const struct rerun *rerun, const struct lab_folder *lab, enum metric metric) {
+    return same(rerun->lab, lab->number) && same(rerun->task, task_name(TASK_EXERCISE)) &&
+           rerun->outcome <= RERUN_SLOW && same(rerun->metric, metric_name(metric)) &&
+           !isnan(rerun->figure.value);
+}
+
+static bool is_ahead(struct interval a, struct interval b, enum metric metric) {
+    return metric_is_rate(metric) ? fmin(a.low, a.value) > fmax(b.high, b.value)
+                                  : fmax(a.high, a.value) < fmin(b.low, b.value);
+}
+
+void rank_exercises(struct reruns *reruns, const struct lab_folder *lab, enum metric metric) {
+    for (struct rerun *rerun = reruns->items; rerun < reruns->items + reruns->count; rerun++) {
+        if (!competes(rerun, lab, metric))
+            continue;
+        rerun->rank = 1;
+        for (size_t i = 0; i < reruns->count; i++)
+            rerun->rank += competes(&reruns->items[i], lab, metric) &&
+                           is_ahead(reruns->items[i].figure, rerun->figure, metric);
     }
-    free(reruns->items);
-    lookup_free(&reruns->digests);
 }

@@ -22,10 +22,9 @@ enum rerun_outcome {
 struct rerun {
     uint64_t digest;
     enum rerun_outcome outcome;
-    char *student, *lab, *task, *metric, *detail;
+    const char *student, *lab, *task, *metric, *detail;
     struct interval figure; // What `yours` measured; NAN where nothing was.
     size_t rank;            // From 1; 0 in a lab that is not ranked.
-    char *standing;         // The figure and the rank, in words. Only after reading.
 };
 
 struct reruns {
@@ -35,19 +34,24 @@ struct reruns {
 };
 
 const char *rerun_outcome_name(enum rerun_outcome outcome);
-// RERUN_OUTCOMES when there is none of that name.
-enum rerun_outcome rerun_outcome_named(const char *name);
+// Such as "done, 1.25 cycles, rank 3".
+const char *describe_rerun(const struct rerun *rerun);
 // `lab_digests` is from digest_files(). `id` is the student's in a lab with versions, and else
 // empty.
 uint64_t rerun_digest(const char *lab_digests, const char *id, const struct sources *sources);
 
 // None when there is no file, or when the folder is one student's and so could hold a forged one.
 struct reruns reruns_read(const struct handins *students);
-// Takes over the rerun's strings.
 void reruns_add(struct reruns *reruns, struct rerun rerun);
 // NULL when there is none.
 const struct rerun *rerun_of(const struct reruns *reruns, uint64_t digest);
 void reruns_write(const struct reruns *reruns, FILE *file);
-void reruns_free(struct reruns *reruns);
+
+// A lab asks for a ranking with a file expected/NN/ranking, which holds the metric to rank its
+// exercise by, such as gflops. This is METRIC_COUNT for a lab that is not ranked.
+enum metric ranked_by(const struct lab_folder *lab);
+// Ranks the lab's exercises that are right. Only one that is better by more than both intervals is
+// ahead, so two that the measurement cannot tell apart share a rank.
+void rank_exercises(struct reruns *reruns, const struct lab_folder *lab, enum metric metric);
 
 #endif

@@ -16,9 +16,8 @@ static const char *read_points(const char *text, double *points) {
     if (comma)
         *comma = '.';
     *points = strtod(number, &end);
-    const size_t length = (size_t)(end - number);
-    free(number);
-    return length > 0 && *text != '-' && *points < 1e6 ? skip_spaces(text + length) : NULL;
+    return end > number && *text != '-' && *points < 1e6 ? skip_spaces(text + (end - number))
+                                                         : NULL;
 }
 
 static const char *skip_unit(const char *text, const char *unit) {
@@ -28,12 +27,13 @@ static const char *skip_unit(const char *text, const char *unit) {
 }
 
 double number_in(const char *cell, const char *unit) {
-    char *const plain = plain_text(cell);
+    struct arena arena = {0}; // A large class's marks have 100,000 cells to read.
+    arena_enter(&arena);
     double number;
-    const char *const rest = read_points(plain, &number);
-    const bool sound = rest && !*skip_unit(rest, unit);
-    free(plain);
-    return sound ? number : NAN;
+    const char *const rest = read_points(plain_text(cell), &number);
+    const bool ok = rest && !*skip_unit(rest, unit);
+    arena_release(&arena);
+    return ok ? number : NAN;
 }
 
 double points_in(const char *cell) {
@@ -41,144 +41,134 @@ double points_in(const char *cell) {
 }
 
 static bool is_column_of_marks(const char *name) {
-    char *const letters = letters_of(name);
-    const bool taken =
-        is_one_of(letters, "student lab points maxpoints waiting waitingfor override "
-                           "comment flags key dayslate extensiondays latepenalty "
-                           "rerunresult");
-    free(letters);
-    return taken;
+    return is_one_of(letters_of(name), "student lab points maxpoints waiting waitingfor override "
+                                       "comment flags key dayslate extensiondays latepenalty "
+                                       "rerunresult");
 }
 
-// Each of these returns what is wrong, or NULL.
-static const char *read_kind(struct item *item, const char *rest) {
+static bool read_kind(struct item *item, const char *rest, const char **error) {
     static const char *const names[ITEM_BY_HAND] = {"predictions", "record", "answers", "exercise",
                                                     "challenge"};
     item->extra = after_letters(rest, "extra") != NULL;
     rest = item->extra ? after_letters(rest, "extra") : rest;
     if (same_letters(rest, "by hand")) {
         item->kind = ITEM_BY_HAND;
-        return is_column_of_marks(item->name)
-                   ? "marks.csv has a column of this name; choose another"
-                   : NULL;
+        return !is_column_of_marks(item->name) ||
+               set_error(error, "marks.csv has a column of this name; choose another");
     }
     if (!same_letters(rest, ""))
-        return "only `extra`, `by hand` or `extra, by hand` may follow the points";
+        return set_error(error,
+                         "only `extra`, `by hand` or `extra, by hand` may follow the points");
     while (item->kind < ITEM_BY_HAND && !same_letters(item->name, names[item->kind]))
         item->kind++;
-    return item->kind < ITEM_BY_HAND
-               ? NULL
-               : "the tool marks predictions, record, answers, exercise and challenge; write `by "
-                 "hand` after the points of any other item";
+    return item->kind < ITEM_BY_HAND ||
+           set_error(error, "the tool marks predictions, record, answers, exercise and challenge; "
+                            "write `by hand` after the points of any other item");
 }
 
-static const char *read_item(struct scheme *scheme, const char *name, const char *value) {
+static bool read_item(struct scheme *scheme, const char *name, const char *value,
+                      const char **error) {
     double points;
     const char *const rest = read_points(value, &points);
     if (!rest)
-        return "write an item as `record: 2` or as `clarity: 1.5 by hand`";
+        return set_error(error, "write an item as `record: 2` or as `clarity: 1.5 by hand`");
     if (scheme->count == RUBRIC_MOST_ITEMS)
-        return "a lab has at most 16 items; join some";
+        return set_error(error, "a lab has at most 16 items; join some");
     struct item *const item = &scheme->items[scheme->count++];
     *item = (struct item){trim(copy_string(name)), .points = points};
     for (const struct item *other = scheme->items; other < item; other++)
         if (same_letters(other->name, item->name))
-            return "this item is there twice; delete one";
-    return same_letters(item->name, "") ? "the item has no name; give it one"
-                                        : read_kind(item, skip_unit(rest, "point"));
+            return set_error(error, "this item is there twice; delete one");
+    if (same_letters(item->name, ""))
+        return set_error(error, "the item has no name; give it one");
+    return read_kind(item, skip_unit(rest, "point"), error);
 }
 
-static const char *read_penalty(struct penalty *penalty, const char *value) {
+static bool read_penalty(struct penalty *penalty, const char *value, const char **error) {
     const char *rest = read_points(value, &penalty->amount);
     penalty->percent = rest && *rest == '%';
     rest = rest ? skip_unit(rest, "point") : "none";
     penalty->daily = same_letters(rest, "a day") || same_letters(rest, "per day");
-    return penalty->daily || same_letters(rest, "")
-               ? NULL
-               : "write what lateness costs as `late: 10% a day`, `late: 2 a day` or `late: 5`";
+    return penalty->daily || same_letters(rest, "") ||
+           set_error(
+               error,
+               "write what lateness costs as `late: 10%% a day`, `late: 2 a day` or `late: 5`");
 }
 
-static const char *read_setting(struct rubric *rubric, char *line) {
+static bool read_setting(struct rubric *rubric, char *line, const char **error) {
     struct rubric_part *const part = &rubric->items[rubric->count - 1];
     char *const colon = line + strcspn(line, ":");
     const char *const value = colon + (*colon == ':');
     *colon = '\0';
     if (same_letters(line, "late") && !strstr(value, "hand"))
-        return read_penalty(&part->scheme.penalty, value);
+        return read_penalty(&part->scheme.penalty, value, error);
     if (same_letters(line, "due") && !strstr(value, "hand"))
-        return read_typed_date(value, &part->scheme.due);
+        return read_typed_date(value, &part->scheme.due, error);
     for (const struct rubric_part *other = rubric->items + 1; other < part; other++)
         for (size_t lab = 0; lab < LAB_NUMBERS && other->scheme.count > 0; lab++)
             if (other->labs[lab] && part->labs[lab])
-                return "a lab under this heading has a list already; give each lab one";
-    return read_item(&part->scheme, line, value);
+                return set_error(error,
+                                 "a lab under this heading has a list already; give each lab one");
+    return read_item(&part->scheme, line, value, error);
 }
 
 // [lab 09], [lab 09-distance] or [labs 02, 05-08].
-static const char *read_heading(struct rubric *rubric, const char *line,
-                                const bool exists[LAB_NUMBERS]) {
+static bool read_heading(struct rubric *rubric, const char *line, const bool exists[LAB_NUMBERS],
+                         const char **error) {
     struct rubric_part part = {.scheme.penalty.amount = NAN};
     if (!ends_with(line, "]") || !strpbrk(line, digits))
-        return "start a lab's own lines with a heading such as `[lab 09]` or `[lab 02-05, 08]`";
+        return set_error(
+            error,
+            "start a lab's own lines with a heading such as `[lab 09]` or `[lab 02-05, 08]`");
     long previous = -1;
     for (char *end; strpbrk(line, digits); line = end) {
-        char *const gap = trim(copy_span(line, strcspn(line, digits)));
+        const char *const gap = trim(copy_span(line, strcspn(line, digits)));
         const bool range = previous >= 0 && *gap && is_one_of(gap, "- -- .. to");
-        free(gap);
         const long lab = strtol(strpbrk(line, digits), &end, 10);
         if (lab >= LAB_NUMBERS || !exists[lab])
-            return "this names a lab that the course lacks; `tools/lab list` has their numbers";
+            return set_error(
+                error,
+                "this names a lab that the course lacks; `tools/lab list` has their numbers");
         if (range && lab < previous)
-            return "the range runs backwards; put the lower number first";
+            return set_error(error, "the range runs backwards; put the lower number first");
         for (long each = range ? previous : lab; each <= lab; each++)
             part.labs[each] = true;
         previous = lab;
     }
     APPEND(struct rubric_part, rubric, part);
-    return NULL;
+    return true;
 }
 
-struct rubric rubric_parse(const char *text, const bool exists[LAB_NUMBERS]) {
-    struct rubric rubric = {0};
-    APPEND(struct rubric_part, &rubric, (struct rubric_part){.scheme.penalty.amount = NAN});
-    struct strings lines = split_lines(text);
-    while (!rubric.error && rubric.error_line < lines.count) {
-        char *const plain = plain_text(lines.items[rubric.error_line++]);
-        char *const line = printable(plain);
+bool rubric_parse(const char *text, const bool exists[LAB_NUMBERS], struct rubric *rubric,
+                  const char **error) {
+    *rubric = (struct rubric){0};
+    APPEND(struct rubric_part, rubric, (struct rubric_part){.scheme.penalty.amount = NAN});
+    const struct strings lines = split_lines(text);
+    for (size_t i = 0; i < lines.count; i++) {
+        char *const line = printable(plain_text(lines.items[i]));
         line[strcspn(line, "#")] = '\0';
-        if (*trim(line))
-            rubric.error =
-                *line == '[' ? read_heading(&rubric, line, exists) : read_setting(&rubric, line);
-        free(line);
-        free(plain);
+        const char *cause = "";
+        if (*trim(line) && !(*line == '[' ? read_heading(rubric, line, exists, &cause)
+                                          : read_setting(rubric, line, &cause)))
+            return set_error(error, "%zu: %s", i + 1, cause);
     }
-    strings_free(&lines);
-    return rubric;
+    return true;
 }
 
 struct rubric rubric_read(const char *path) {
-    const char *why;
-    char *const text = read_text(path, &why);
+    const char *error;
+    const char *const text = read_text(path, &error);
     if (!text)
         fail(STATUS_USAGE, "cannot read the rubric %s: %s; expected/rubric.txt is one to copy",
-             path, why);
+             path, error);
     bool exists[LAB_NUMBERS] = {0};
     const struct labs labs = all_labs();
     for (size_t i = 0; i < labs.count; i++)
         exists[strtol(labs.items[i].number, NULL, 10)] = true;
-    free(labs.items);
-    const struct rubric rubric = rubric_parse(text, exists);
-    if (rubric.error)
-        fail(STATUS_FAILED, "%s:%zu: %s", path, rubric.error_line, rubric.error);
-    free(text);
+    struct rubric rubric;
+    if (!rubric_parse(text, exists, &rubric, &error))
+        fail(STATUS_FAILED, "%s:%s", path, error);
     return rubric;
-}
-
-void rubric_free(struct rubric *rubric) {
-    for (size_t i = 0; i < rubric->count; i++)
-        for (size_t j = 0; j < rubric->items[i].scheme.count; j++)
-            free(rubric->items[i].scheme.items[j].name);
-    free(rubric->items);
 }
 
 uint32_t scheme_hash(const struct scheme *scheme, time_t due) {
@@ -189,9 +179,7 @@ uint32_t scheme_hash(const struct scheme *scheme, time_t due) {
     for (const struct item *item = scheme->items; item < scheme->items + scheme->count; item++)
         text_printf(&text, " %s %g %d %d", item->name, item->points, item->extra,
                     item->kind == ITEM_BY_HAND);
-    const uint32_t hash = (uint32_t)(hash_string(HASH_START, text.chars) >> 48) + 1;
-    free(text.chars);
-    return hash;
+    return (uint32_t)(hash_string(HASH_START, text.chars) >> 48) + 1;
 }
 
 struct scheme scheme_for(const struct rubric *rubric, int lab, bool has_challenge) {

@@ -19,7 +19,7 @@ enum item_kind {
 enum { RUBRIC_MOST_ITEMS = 16, LAB_NUMBERS = 100 };
 
 struct item {
-    char *name;
+    const char *name;
     double points;
     enum item_kind kind;
     bool extra; // Its points are earned on top of the total, and are no part of it.
@@ -31,7 +31,7 @@ struct penalty {
     bool daily;    // For each day that has begun; otherwise once.
 };
 
-// How one lab is marked. The names belong to the rubric.
+// How one lab is marked.
 struct scheme {
     struct item items[RUBRIC_MOST_ITEMS];
     size_t count;
@@ -50,15 +50,13 @@ struct rubric_part {
 struct rubric {
     struct rubric_part *items;
     size_t count, capacity;
-    const char *error; // NULL when the text is sound.
-    size_t error_line;
 };
 
-// `exists` says which labs the course has.
-struct rubric rubric_parse(const char *text, const bool exists[LAB_NUMBERS]);
-// Ends the program, naming the line, when the file is not sound.
+// `exists` says which labs the course has. An error starts with its line's number.
+bool rubric_parse(const char *text, const bool exists[LAB_NUMBERS], struct rubric *rubric,
+                  const char **error);
+// Ends the program, naming the line, when the file has an error.
 struct rubric rubric_read(const char *path);
-void rubric_free(struct rubric *rubric);
 
 struct scheme scheme_for(const struct rubric *rubric, int lab, bool has_challenge);
 // The hash that the scheme would have with that deadline.

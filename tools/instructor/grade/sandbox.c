@@ -2,17 +2,13 @@
 #include "instructor/grade/sandbox.h"
 
 #include "base/files.h"
-#include "base/gauge.h"
 #include "base/process.h"
 #include "base/temporary.h"
 
 #include <fcntl.h>
 #include <grp.h>
-#include <poll.h>
-#include <signal.h>
 #include <sys/stat.h>
 #include <sys/statvfs.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
 // Linux puts no limit on root's processes, so root runs the sandbox as the user nobody.
@@ -23,24 +19,19 @@ enum { STATUS_UNBUILT = 3, STATUS_FULL = 4 };
 // The first run may have to build the tools and to probe the core.
 enum { FIRST_RUN_SECONDS = 900 };
 
-static char *stage_to_remove;
 static volatile sig_atomic_t interrupted;
 
 static void note_interruption(int number) {
     interrupted = number;
 }
 
-static void remove_stage(void) {
-    if (!stage_to_remove)
-        return;
-    struct finished run = run_program((const char *[]){"rm", "-rf", stage_to_remove, NULL}, "");
-    finished_free(&run);
-    free(stage_to_remove);
-    stage_to_remove = NULL;
+static bool is_uninterrupted(void) {
+    return !interrupted;
 }
 
-// For a step that has failed. Its messages went to /tmp too, so they may be lost or misleading. A
-// program that meets a full disk often deletes what it was writing, which frees a little.
+// Tells whether a step failed for want of room in /tmp. Its own messages went there too, so they
+// may be lost. Under 4 MiB counts as full, as a program often deletes the file that it could not
+// finish.
 static void require_room(void) {
     struct statvfs disk;
     if (statvfs("/tmp", &disk) == 0 && disk.f_blocks > 0 &&
@@ -49,19 +40,17 @@ static void require_room(void) {
              "/tmp is full; make room there and run this again, and it goes on from here");
 }
 
-static _Noreturn void become(const char *const *command, FILE *out, FILE *err, pid_t parent) {
-    dup2(open("/dev/null", O_RDONLY), STDIN_FILENO);
-    dup2(fileno(out), STDOUT_FILENO);
-    dup2(fileno(err), STDERR_FILENO);
+static _Noreturn void exec_without_rights(const char *const *command, struct streams streams,
+                                          pid_t parent) {
     // The sandbox must inherit no other file that is open, such as one of a script that runs us.
     for (int file = STDERR_FILENO + 1; file < 1024; file++)
-        close(file);
+        fcntl(file, F_SETFD, FD_CLOEXEC);
     if (chdir("/") == 0 && (geteuid() != 0 || (setgroups(0, NULL) == 0 && setgid(NOBODY_ID) == 0 &&
                                                setuid(NOBODY_ID) == 0))) {
         end_with_parent(parent, SIGKILL);
-        execvp(command[0], (char *const *)command);
+        exec_command(command, streams);
     }
-    fprintf(stderr, "cannot start it: %s\n", strerror(errno));
+    dprintf(streams.err, "cannot start it: %s\n", strerror(errno));
     _exit(STATUS_FAILED);
 }
 
@@ -77,110 +66,93 @@ static char *start_of(FILE *file) {
 // Killing bwrap ends every process inside, as they are in a process namespace of its own.
 static struct sandbox_run run_until(const char *const *command, size_t seconds) {
     FILE *const out = temporary_file(), *const err = temporary_file();
-    fflush(NULL);
-    const pid_t parent = getpid(), child = fork();
-    if (child < 0)
-        fail(STATUS_FAILED, "cannot start the sandbox: %s; close other programs", strerror(errno));
+    const pid_t parent = getpid(), child = fork_child(SIGKILL);
     if (child == 0)
-        become(command, out, err, parent);
-    const double deadline = now_ns() + 1e9 * (double)seconds;
-    bool killed = false;
-    int status = -1;
-    while (waitpid(child, &status, WNOHANG) == 0) {
-        if (interrupted || now_ns() > deadline)
-            killed = kill(child, SIGKILL) == 0;
-        poll(NULL, 0, 50);
-    }
+        exec_without_rights(command, (struct streams){NO_STREAM, fileno(out), fileno(err)}, parent);
+    const struct ending ending = wait_child(child, (double)seconds, is_uninterrupted);
     if (interrupted)
         fail(STATUS_FAILED, "interrupted; run it again, and it goes on from here");
     struct sandbox_run run = {SANDBOX_FINISHED, start_of(out), start_of(err)};
-    if (status == 0)
+    if (ending.status == 0)
         return run;
     require_room();
-    const int code = WIFEXITED(status) ? WEXITSTATUS(status) : -1;
-    run.end = killed                                                     ? SANDBOX_TIMED_OUT
-              : code == STATUS_FULL || strstr(run.err, strerror(ENOSPC)) ? SANDBOX_FULL
-              : code == STATUS_UNBUILT                                   ? SANDBOX_UNBUILT
-                                                                         : SANDBOX_FAILED;
+    run.end = ending.killed ? SANDBOX_TIMED_OUT
+              : ending.status == STATUS_FULL || strstr(run.err, strerror(ENOSPC)) ? SANDBOX_FULL
+              : ending.status == STATUS_UNBUILT                                   ? SANDBOX_UNBUILT
+                                                                                  : SANDBOX_FAILED;
     return run;
 }
 
 // `step` is one of sandbox.sh's.
-static struct sandbox_run run_step(const struct sandbox *sandbox, const char *step, struct job job,
-                                   size_t seconds) {
-    char *const script =
+static struct sandbox_run run_step(const struct sandbox *sandbox, const char *step,
+                                   struct sandbox_job job, size_t seconds) {
+    const char *const script =
         format_string("%s/course/tools/instructor/grade/sandbox.sh", sandbox->stage);
-    char *const kib = format_string("%zu", sandbox->memory_bytes >> 10);
-    const struct sandbox_run run = run_until((const char *[]){"bash", script, step, sandbox->stage,
-                                                              kib, job.lab ? job.lab->name : NULL,
-                                                              task_name(job.task), job.id, NULL},
-                                             seconds);
-    free(script);
-    free(kib);
-    return run;
+    const char *const kib = format_string("%zu", sandbox->memory_bytes >> 10);
+    const char *const lab = job.lab ? job.lab->name : NULL;
+    return run_until((const char *[]){"bash", script, step, sandbox->stage, kib, lab,
+                                      task_name(job.task), job.id, NULL},
+                     seconds);
+}
+
+// Not in $TMPDIR, which may lie in a folder that only root can enter. Root gives the stage to the
+// user nobody, so it lies inside the scratch folder, which must stay ours to be removed.
+static const char *make_stage(void) {
+    const char *error = NULL;
+    const char *const scratch = scratch_folder("/tmp", &error);
+    const char *const stage = scratch ? format_string("%s/stage", scratch) : NULL;
+    if (!stage || chmod(scratch, 0711) != 0 || mkdir(stage, 0700) != 0)
+        fail(STATUS_FAILED, "cannot make a folder in /tmp: %s; make room there",
+             error ? error : strerror(errno));
+    return stage;
 }
 
 static void copy_course(const char *stage, const char *class_folder, const char *roster) {
-    char *const script = format_string("%s/tools/instructor/grade/sandbox.sh", course_root());
-    struct finished copy = run_program(
+    const char *const script = format_string("%s/tools/instructor/grade/sandbox.sh", course_root());
+    const struct finished copy = run_program(
         (const char *[]){"bash", script, "stage", stage, class_folder, roster, NULL}, "");
     if (!copy.succeeded) {
         require_room();
         fail(STATUS_FAILED, "cannot copy the course to %s: %s", stage, trim(copy.err));
     }
-    finished_free(&copy);
-    free(script);
 }
 
 struct sandbox sandbox_open(const char *class_folder, const char *roster, size_t seconds,
                             size_t memory_bytes) {
-    char *const bwrap = find_program("bwrap");
-    if (!bwrap)
+    if (!find_program("bwrap"))
         fail(STATUS_FAILED,
              "nothing was run: students' code runs only in a sandbox, which needs Linux and "
              "bubblewrap (Debian: sudo apt-get install bubblewrap)");
-    free(bwrap);
-    // Not $TMPDIR, which may lie in a folder that only root can enter.
-    const struct sandbox sandbox = {copy_string("/tmp/lab-rerun.XXXXXX"), seconds, memory_bytes};
-    if (!mkdtemp(sandbox.stage))
-        fail(STATUS_FAILED, "cannot make a folder in /tmp: %s; make room there", strerror(errno));
-    stage_to_remove = sandbox.stage;
-    atexit(remove_stage);
+    const struct sandbox sandbox = {make_stage(), seconds, memory_bytes};
+    // With these caught, the program ends by exit(), which removes the stage.
     static const int signals[] = {SIGINT, SIGTERM, SIGHUP};
     for (size_t i = 0; i < COUNT_OF(signals); i++)
         sigaction(signals[i],
                   &(struct sigaction){.sa_handler = note_interruption, .sa_flags = SA_RESTART},
                   NULL);
     copy_course(sandbox.stage, class_folder, roster);
-    const struct sandbox_run trial = run_step(&sandbox, "try", (struct job){0}, FIRST_RUN_SECONDS);
-    if (trial.end != SANDBOX_FINISHED)
+    const struct sandbox_run empty =
+        run_step(&sandbox, "try", (struct sandbox_job){0}, FIRST_RUN_SECONDS);
+    if (empty.end != SANDBOX_FINISHED)
         fail(STATUS_FAILED,
              "nothing was run, as bubblewrap cannot make a sandbox here (%s); it takes version 0.8 "
              "and user namespaces, which containers often forbid",
-             trim(trial.err));
-    free(trial.out);
-    free(trial.err);
+             trim(empty.err));
     return sandbox;
-}
-
-void sandbox_close(struct sandbox *sandbox) {
-    remove_stage();
-    sandbox->stage = NULL;
 }
 
 static void place_sources(const char *stage, const struct sources *sources, bool remove) {
     for (size_t i = 0; i < sources->names.count; i++) {
-        char *const path = format_string("%s/handed/%s", stage, sources->names.items[i]);
-        const char *const text = sources->texts.items[i], *why = "its permissions cannot be set";
+        const char *const path = format_string("%s/handed/%s", stage, sources->names.items[i]);
+        const char *const text = sources->texts.items[i], *error = "its permissions cannot be set";
         if (remove)
             unlink(path);
-        else if (!replace_file(path, text, strlen(text), &why) || chmod(path, 0644) != 0)
-            fail(STATUS_FAILED, "cannot write %s: %s; make room in /tmp", path, why);
-        free(path);
+        else if (!replace_file(path, text, strlen(text), &error) || chmod(path, 0644) != 0)
+            fail(STATUS_FAILED, "cannot write %s: %s; make room in /tmp", path, error);
     }
 }
 
-struct sandbox_run sandbox_run(const struct sandbox *sandbox, struct job job) {
+struct sandbox_run sandbox_run(const struct sandbox *sandbox, struct sandbox_job job) {
     if (!job.sources)
         return run_step(sandbox, "starter", job, FIRST_RUN_SECONDS);
     place_sources(sandbox->stage, job.sources, false);

@@ -7,10 +7,10 @@
 #ifndef SANDBOX_H
 #define SANDBOX_H
 
-#include "instructor/handin/handed.h"
+#include "instructor/handin/student_files.h"
 
 struct sandbox {
-    char *stage; // The temporary folder.
+    const char *stage; // The temporary folder, which is removed when the program ends.
     size_t seconds, memory_bytes;
 };
 
@@ -18,7 +18,6 @@ struct sandbox {
 // class's folder and the roster, which may be NULL, are hidden wherever they lie.
 struct sandbox sandbox_open(const char *class_folder, const char *roster, size_t seconds,
                             size_t memory_bytes);
-void sandbox_close(struct sandbox *sandbox);
 
 enum sandbox_end {
     SANDBOX_FINISHED,
@@ -30,10 +29,10 @@ enum sandbox_end {
 
 struct sandbox_run {
     enum sandbox_end end;
-    char *out, *err; // The first 64 KiB of each, for the caller to free.
+    char *out, *err; // The first 64 KiB of each.
 };
 
-struct job {
+struct sandbox_job {
     const struct lab_folder *lab;
     enum task task;
     const char *id; // Chooses the version, in a lab that has one for each student. May be empty.
@@ -42,6 +41,6 @@ struct job {
 
 // Builds the task from `sources`, and runs `tools/lab rerun --inside` on it. With NULL `sources` it
 // takes the course's own starter, and keeps what it builds for the runs that follow.
-struct sandbox_run sandbox_run(const struct sandbox *sandbox, struct job job);
+struct sandbox_run sandbox_run(const struct sandbox *sandbox, struct sandbox_job job);
 
 #endif

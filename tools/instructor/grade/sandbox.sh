@@ -41,7 +41,7 @@ if [ "$step" = inside ]; then
 fi
 
 gib=$((1 << 30))
-walls=(--unshare-all --unshare-user --disable-userns --die-with-parent --new-session --cap-drop ALL
+options=(--unshare-all --unshare-user --disable-userns --die-with-parent --new-session --cap-drop ALL
     --clearenv --setenv PATH "$PATH" --setenv HOME /tmp
     --proc /proc --dev /dev --size "$gib" --tmpfs /tmp
     --ro-bind "$stage/course" /course --chdir /course)
@@ -63,7 +63,7 @@ done
 covers=()
 for system in "${systems[@]}"; do
     [ -e "$system" ] || continue
-    walls+=(--ro-bind "$system" "$system")
+    options+=(--ro-bind "$system" "$system")
     real=$(realpath "$system")
     while IFS= read -rd '' private; do
         [[ $private/ = "$real"/* ]] || continue
@@ -74,22 +74,22 @@ for system in "${systems[@]}"; do
         fi
     done <"$stage/private"
 done
-walls+=(${covers[@]+"${covers[@]}"})
+options+=(${covers[@]+"${covers[@]}"})
 for name in CC CFLAGS HOSTCC; do
-    [ -z "${!name-}" ] || walls+=(--setenv "$name" "${!name}")
+    [ -z "${!name-}" ] || options+=(--setenv "$name" "${!name}")
 done
-[ -z "${LAB_FACTS-}" ] || walls+=(--setenv LAB_FACTS /course/facts.csv)
+[ -z "${LAB_FACTS-}" ] || options+=(--setenv LAB_FACTS /course/facts.csv)
 
 command=(bash tools/instructor/grade/sandbox.sh inside '' "$kib" "$lab" "$task" "$id")
 case $step in
 try) command=(true) ;;
-starter) walls+=(--bind "$stage/built" /course/bin) ;;
+starter) options+=(--bind "$stage/built" /course/bin) ;;
 student)
-    walls+=(--ro-bind "$stage/built" /built --size "$gib" --tmpfs /course/bin --tmpfs "/course/labs/$lab")
+    options+=(--ro-bind "$stage/built" /built --size "$gib" --tmpfs /course/bin --tmpfs "/course/labs/$lab")
     for file in "$stage/course/labs/$lab"/* "$stage"/handed/*; do
-        walls+=(--ro-bind "$file" "/course/labs/$lab/${file##*/}")
+        options+=(--ro-bind "$file" "/course/labs/$lab/${file##*/}")
     done
-    walls+=(--remount-ro "/course/labs/$lab")
+    options+=(--remount-ro "/course/labs/$lab")
     ;;
 esac
-exec bwrap "${walls[@]}" --remount-ro /dev --remount-ro / "${command[@]}"
+exec bwrap "${options[@]}" --remount-ro /dev --remount-ro / "${command[@]}"

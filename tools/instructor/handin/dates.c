@@ -34,17 +34,19 @@ static bool read_clock(const char *text, struct tm *parts) {
     return false;
 }
 
-const char *read_typed_date(const char *text, time_t *date) {
+bool read_typed_date(const char *text, time_t *date, const char **error) {
     struct tm parts = {.tm_hour = 23, .tm_min = 59, .tm_sec = 59};
     const char *clock = strptime(skip_spaces(text), "%Y-%m-%d", &parts);
     *date = 0;
     if (!clock || parts.tm_year < 100)
-        return "write the year first, as in 2031-01-19 or 2031-01-19 17:00";
+        return set_error(error, "write the year first, as in 2031-01-19 or 2031-01-19 17:00");
     clock += strspn(clock, ", \tTt");
     clock = skip_spaces(clock + (strncasecmp(clock, "at ", 3) == 0 ? 3 : 0));
     if (*clock && !read_clock(clock, &parts))
-        return "write the time as 17:00 or 5pm, with no time zone: it is in this machine's";
-    return (*date = local_date(parts)) ? NULL : "that month has no such day; correct the date";
+        return set_error(
+            error, "write the time as 17:00 or 5pm, with no time zone: it is in this machine's");
+    *date = local_date(parts);
+    return *date || set_error(error, "that month has no such day; correct the date");
 }
 
 long zone_offset(time_t date) {

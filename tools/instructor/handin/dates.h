@@ -10,8 +10,8 @@
 enum { SECONDS_A_DAY = 24 * 60 * 60 };
 
 // 2031-01-19 17:00 or 2031-01-19 5pm, with the whole of that minute; or 2031-01-19 for the end of
-// that day. Returns what is wrong with the text and the remedy, or NULL.
-const char *read_typed_date(const char *text, time_t *date);
+// that day.
+bool read_typed_date(const char *text, time_t *date, const char **error);
 
 // The seconds by which this machine's clocks are ahead of UTC at that date.
 long zone_offset(time_t date);

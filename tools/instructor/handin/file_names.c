@@ -47,7 +47,7 @@ enum file_kind kind_of_name(const char *name) {
     return has_ending(name, "svg") ? FILE_PICTURE : has_ending(name, "zip") ? FILE_ZIP : FILE_OTHER;
 }
 
-char *without_uuid(const char *name) {
+const char *without_uuid(const char *name) {
     static const char shape[] = "-xxxxxxxx-xxxx-xxxx-xxxx-xxxxxxxxxxxx.";
     for (const char *at = name; (at = strchr(at, '-')); at++) {
         size_t i = 0;
@@ -56,7 +56,7 @@ char *without_uuid(const char *name) {
         if (!shape[i])
             return format_string("%.*s%s", (int)(at - name), name, at + i - 1);
     }
-    return copy_string(name);
+    return name;
 }
 
 bool is_copy_of(const char *name, const char *wanted) {
@@ -69,14 +69,11 @@ bool is_copy_of(const char *name, const char *wanted) {
     return strcasecmp(name, dot) == 0;
 }
 
-// Both are printable, as they end up in tables.
+// The student's name and id are made printable, as they end up in tables.
 static struct download owned_by(enum lms lms, const char *name, size_t length, const char *id,
                                 size_t id_length) {
-    char *const student = copy_span(name, length), *const number = copy_span(id, id_length);
-    const struct download download = {lms, printable(student), printable(number), .rest = ""};
-    free(student);
-    free(number);
-    return download;
+    return (struct download){lms, printable(copy_span(name, length)),
+                             printable(copy_span(id, id_length)), .rest = ""};
 }
 
 static struct download from_moodle(const char *name, const char *tag) {
@@ -87,7 +84,7 @@ static struct download from_moodle(const char *name, const char *tag) {
     struct download download =
         has_id ? owned_by(LMS_MOODLE, name, (size_t)(id - 1 - name), id, (size_t)(tag - id))
                : owned_by(LMS_MOODLE, name, (size_t)(tag - name), "", 0);
-    download.upload = (struct upload){strtod(download.id, NULL), .weekly = true};
+    download.upload = (struct upload){strtod(download.id, NULL), .from_moodle = true};
     const char *const plugin = tag + strlen("_assignsubmission_");
     download.rest = plugin + strcspn(plugin, "_");
     download.rest += *download.rest == '_';
@@ -172,9 +169,4 @@ struct download download_named(const char *name) {
     struct download download = tag ? from_moodle(name, tag) : from_brightspace(name);
     download = download.lms ? download : from_blackboard(name);
     return download.lms ? download : from_canvas(name);
-}
-
-void download_free(struct download *download) {
-    free(download->student);
-    free(download->id);
 }

@@ -1,28 +1,27 @@
-// Matches a hand-in to the roster. An LMS's id, or a name that is exactly one row's, settles it.
-// The end of a folder's name and what the student wrote after `Student:` are weaker signs, which
-// count only while nothing speaks against them.
+// Matches a hand-in to the roster. An LMS's id, or a name that is exactly one row's, decides it.
+// The end of a folder's name and the signature, which is what follows `Student:` in a note, are
+// weaker signs. They count only while no other sign disagrees.
 #include "instructor/handin/join.h"
 
 #include "cli/note/letters.h"
 
-// Frees `name`. Canvas calls "Doe, Zoe" doezoe in a file's name.
-static void enter_name(struct lookup *lookup, char *name, size_t holder) {
-    char *const squeezed = letters_of(name);
+// Canvas calls "Doe, Zoe" doezoe in a file's name.
+static void enter_name(struct lookup *lookup, const char *name, size_t holder) {
     lookup_add(lookup, name_hash(name), holder);
-    lookup_add(lookup, name_hash(squeezed), holder);
-    free(squeezed);
-    free(name);
+    lookup_add(lookup, name_hash(letters_of(name)), holder);
+}
+
+static uint64_t hash_before_at(const char *address) {
+    return id_hash(copy_span(address, strcspn(address, "@")));
 }
 
 void enter_person(struct lookup *lookup, const struct person *person, size_t holder) {
-    char *const *const details = person->details;
+    const char *const *const details = person->details;
     for (enum detail detail = DETAIL_NUMBER; detail <= DETAIL_IDENTIFIER; detail++) {
-        char *const before_at = copy_span(details[detail], strcspn(details[detail], "@"));
         lookup_add(lookup, id_hash(details[detail]), holder);
-        lookup_add(lookup, id_hash(before_at), holder);
-        free(before_at);
+        lookup_add(lookup, hash_before_at(details[detail]), holder);
     }
-    enter_name(lookup, copy_string(details[DETAIL_NAME]), holder);
+    enter_name(lookup, details[DETAIL_NAME], holder);
     if (*details[DETAIL_LAST_NAME])
         enter_name(lookup,
                    format_string("%s %s", details[DETAIL_LAST_NAME], details[DETAIL_FIRST_NAME]),
@@ -45,32 +44,30 @@ char *login_in(const char *signature) {
 }
 
 uint64_t login_hash(const char *signature) {
-    char *const login = login_in(signature);
-    login[strcspn(login, "@")] = '\0';
-    const uint64_t hash = id_hash(login);
-    free(login);
-    return hash;
+    return hash_before_at(login_in(signature));
 }
 
-// What follows Student:, for the caller to free; empty for a file that has none.
-static char *signature_in(const struct handed *file) {
-    struct note note = file->kind == FILE_NOTE ? handed_note_lines(file) : (struct note){0};
+// Empty for a file that has none.
+static const char *signature_in(const struct student_file *file) {
+    if (file->kind != FILE_NOTE)
+        return "";
+    struct arena arena = {0};
+    arena_enter(&arena);
+    struct note note = read_student_note_lines(file);
     note_find_student(&note);
-    char *const signature = copy_string(note.student ? note.student : "");
-    note_free(&note);
+    arena_leave(&arena);
+    const char *const signature = note.student ? copy_string(note.student) : "";
+    arena_release(&arena);
     return signature;
 }
 
-// The whole line, as in "Zoe Doe", or a word of it, as in "Zoe Doe (zdoe)".
+// By the whole line, as in "Zoe Doe", or by a word of it, as in "Zoe Doe (zdoe)".
 static size_t find_by_signature(const struct lookup *lookup, const char *signature) {
-    size_t found = find_person(lookup, signature);
+    const size_t found = find_person(lookup, signature);
     const char *const bracket = strpbrk(signature, "(<,");
-    if (found == NOBODY && bracket) {
-        char *const id = copy_span(bracket + 1, strcspn(bracket + 1, ")>"));
-        found = lookup_only(lookup, id_hash(id));
-        free(id);
-    }
-    return found;
+    return found == NOBODY && bracket
+               ? lookup_only(lookup, id_hash(copy_span(bracket + 1, strcspn(bracket + 1, ")>"))))
+               : found;
 }
 
 struct matcher {
@@ -85,7 +82,7 @@ enum strength { BY_SIGNATURE, BY_NAME, CERTAIN };
 struct match {
     size_t person;
     enum strength strength;
-    char *why_not; // When the signs disagree, and `person` is NOBODY.
+    const char *conflict; // How the signs disagree, if that is why `person` is NOBODY.
 };
 
 // The login, as two rows may have one name.
@@ -100,9 +97,8 @@ static size_t signed_as(const struct matcher *matcher, const struct student *stu
                         size_t expected, size_t *second) {
     size_t first = *second = NOBODY;
     for (size_t i = 0; i < student->files.count; i++) {
-        char *const signature = signature_in(&student->files.items[i]);
-        const size_t found = find_by_signature(&matcher->people, signature);
-        free(signature);
+        const size_t found =
+            find_by_signature(&matcher->people, signature_in(&student->files.items[i]));
         if (found != NOBODY && found == expected)
             return found;
         if (first == NOBODY)
@@ -134,8 +130,8 @@ static uint64_t hash_of_start(const char *name, const char *end) {
 static struct match match_by_ending(const struct matcher *matcher, const struct student *student) {
     const char *const name = student->name, *at = name, *longer = NULL;
     size_t found = NOBODY, second;
-    bool shared = false,
-         whole = true; // The ending is all that follows what other names start with.
+    bool shared = false; // Other names start as this one does.
+    bool whole = true;   // The ending is all that follows that common start.
     while (found == NOBODY && (at = strpbrk(at, "-_"))) {
         const bool common = lookup_holders(&matcher->starts, hash_of_start(name, ++at))->count > 1;
         whole = common || !shared;
@@ -144,41 +140,39 @@ static struct match match_by_ending(const struct matcher *matcher, const struct 
             found = lookup_only(&matcher->people, id_hash(at));
     }
     if (found == NOBODY)
-        return (struct match){NOBODY, .why_not = NULL};
+        return (struct match){NOBODY, .conflict = NULL};
     for (const char *end = name; end && end < at; end = strpbrk(end + 1, "-_"))
         longer = end + 1 < at && names_others(matcher, end, found) ? end + (end > name) : longer;
     const size_t signer = signed_as(matcher, student, found, &second);
-    char *const against =
+    const char *const against =
         signer != NOBODY && signer != found
             ? format_string("its note is signed by %s", row_name(matcher, signer))
         : longer ? format_string("`%s` is another student's name", longer)
         : !whole && signer == NOBODY
-            ? copy_string("that may be only a part of a longer name, and no note is signed so")
+            ? "that may be only a part of a longer name, and no note is signed so"
             : NULL;
     if (!against)
         return (struct match){found, signer == found ? CERTAIN : BY_NAME, NULL};
-    char *const why =
-        format_string("`%s` stands for %s, but %s", at, row_name(matcher, found), against);
-    free(against);
-    return (struct match){NOBODY, .why_not = why};
+    return (struct match){NOBODY, .conflict = format_string("`%s` stands for %s, but %s", at,
+                                                            row_name(matcher, found), against)};
 }
 
 static struct match match_by_signature(const struct matcher *matcher,
                                        const struct student *student) {
     size_t second;
     const size_t signer = signed_as(matcher, student, NOBODY, &second);
-    char *why = NULL;
+    const char *conflict = NULL;
     if (second != NOBODY)
-        why = format_string("its notes are signed by %s and by %s", row_name(matcher, signer),
-                            row_name(matcher, second));
+        conflict = format_string("its notes are signed by %s and by %s", row_name(matcher, signer),
+                                 row_name(matcher, second));
     else if (signer != NOBODY && names_others(matcher, student->name, signer))
-        why = format_string("its note is signed by %s, who has another name",
-                            row_name(matcher, signer));
+        conflict = format_string("its note is signed by %s, who has another name",
+                                 row_name(matcher, signer));
     else if (signer != NOBODY && student->lms == LMS_CANVAS && *student->id &&
              *matcher->roster->items[signer].details[DETAIL_CANVAS_ID])
-        why = format_string("its note is signed by %s, whose id in Canvas is not %s",
-                            row_name(matcher, signer), student->id);
-    return (struct match){why ? NOBODY : signer, BY_SIGNATURE, why};
+        conflict = format_string("its note is signed by %s, whose id in Canvas is not %s",
+                                 row_name(matcher, signer), student->id);
+    return (struct match){conflict ? NOBODY : signer, BY_SIGNATURE, conflict};
 }
 
 // Moodle's worksheet has "Participant 31", in the instructor's language.
@@ -193,7 +187,7 @@ static bool has_lms_id(const struct roster *roster, size_t row, const struct stu
 static struct match match_one(const struct matcher *matcher, const struct student *student) {
     const struct roster *const roster = matcher->roster;
     const bool by_id = student->lms == roster->lms && *student->id;
-    // The instructor may have written "Zoe Doe (701)" in the roster, to settle it.
+    // The instructor may have written "Zoe Doe (701)" under `handle`, to say whose it is.
     for (size_t i = 0; i < roster->count; i++)
         if (same(roster->items[i].details[DETAIL_HANDLE], student->label))
             return (struct match){i, CERTAIN, NULL};
@@ -202,8 +196,8 @@ static struct match match_one(const struct matcher *matcher, const struct studen
             continue;
         if (student->lms == LMS_MOODLE && names_others(matcher, student->name, i))
             return (struct match){
-                NOBODY, .why_not = format_string("its number is that of %s, who has another name",
-                                                 row_name(matcher, i))};
+                NOBODY, .conflict = format_string("its number is that of %s, who has another name",
+                                                  row_name(matcher, i))};
         return (struct match){i, CERTAIN, NULL};
     }
     if (by_id && student->lms == LMS_CANVAS)
@@ -212,14 +206,15 @@ static struct match match_one(const struct matcher *matcher, const struct studen
     if (named != NOBODY)
         return (struct match){named, *student->id ? BY_NAME : CERTAIN, NULL};
     const struct match match = match_by_ending(matcher, student);
-    return match.person != NOBODY || match.why_not ? match : match_by_signature(matcher, student);
+    return match.person != NOBODY || match.conflict ? match : match_by_signature(matcher, student);
 }
 
 // Whether two hand-ins are plainly two students'. Only Moodle gives one student several ids.
-static bool are_rivals(const struct student *a, const struct student *b) {
+static bool are_different_students(const struct student *a, const struct student *b) {
     if (a->lms == b->lms && a->lms != LMS_MOODLE && *a->id && *b->id)
         return !same(a->id, b->id);
-    for (const struct handed *file = a->files.items; file < a->files.items + a->files.count; file++)
+    for (const struct student_file *file = a->files.items; file < a->files.items + a->files.count;
+         file++)
         for (size_t i = 0; file->kind == FILE_NOTE && i < b->files.count; i++)
             if (b->files.items[i].kind == FILE_NOTE && b->files.items[i].lab == file->lab &&
                 b->files.items[i].batch == file->batch)
@@ -227,25 +222,24 @@ static bool are_rivals(const struct student *a, const struct student *b) {
     return false;
 }
 
-// A copied note carries its author's signature, so one counts only where nobody else in that
-// download claims the row.
-static bool gives_way(const struct student *student, enum strength strength,
-                      const struct student *other, enum strength others) {
+// Whether `student` loses a row that `other` claims too. A copied note carries its author's
+// signature, so a signature counts only if nobody else in that download claims the row.
+static bool loses_to(const struct student *student, enum strength strength,
+                     const struct student *other, enum strength others) {
     if (strength == BY_SIGNATURE)
         return student->batch == other->batch;
-    return strength == BY_NAME && others >= BY_NAME && are_rivals(student, other);
+    return strength == BY_NAME && others >= BY_NAME && are_different_students(student, other);
 }
 
-// Frees `why_not`, which may be NULL.
-static void leave_unmatched(struct student *student, char *why_not) {
-    student->doubt =
-        format_string("%s matches no one row of the roster%s%s; write `%s` in that student's row, "
-                      "under a column `handle`",
-                      student->label, why_not ? ": " : "", why_not ? why_not : "", student->label);
-    free(why_not);
+// `conflict` may be NULL.
+static void leave_unmatched(struct student *student, const char *conflict) {
+    student->unmatched = format_string(
+        "%s matches no one row of the roster%s%s; write `%s` in that student's row, "
+        "under a column `handle`",
+        student->label, conflict ? ": " : "", conflict ? conflict : "", student->label);
 }
 
-static void match(struct handins *handins, const struct roster *roster) {
+static void match_all(struct handins *handins, const struct roster *roster) {
     struct matcher matcher = {roster, .people = {0}};
     for (size_t i = 0; i < roster->count; i++)
         enter_person(&matcher.people, &roster->items[i], i);
@@ -267,57 +261,49 @@ static void match(struct handins *handins, const struct roster *roster) {
         const size_t row = matches[i].person;
         size_t other = row == NOBODY ? 0 : heads[row];
         while (other && (other == i + 1 ||
-                         !gives_way(student, matches[i].strength, &handins->items[other - 1],
-                                    matches[other - 1].strength)))
+                         !loses_to(student, matches[i].strength, &handins->items[other - 1],
+                                   matches[other - 1].strength)))
             other = next[other - 1];
         if (other)
             leave_unmatched(student,
                             format_string("it fits %s, but so does %s", row_name(&matcher, row),
                                           handins->items[other - 1].label));
         else if (row == NOBODY)
-            leave_unmatched(student, matches[i].why_not);
+            leave_unmatched(student, matches[i].conflict);
         else
             student->person = &roster->items[row];
     }
-    free(matches);
-    free(heads);
-    free(next);
-    lookup_free(&matcher.starts);
-    lookup_free(&matcher.people);
 }
 
 static void join_to_roster(struct handins *handins, const struct roster *roster) {
-    match(handins, roster);
+    match_all(handins, roster);
     for (size_t i = 0; i < roster->count; i++) {
         const struct person *const person = &roster->items[i];
         handins_add(handins, person->details[DETAIL_NAME],
                     *login_of(person) ? login_of(person) : person->details[DETAIL_NUMBER])
             ->person = person;
     }
-    size_t *const firsts = NEW(size_t, roster->count); // From 1.
+    size_t *const firsts = NEW(size_t, roster->count); // Each row's first hand-in, from 1.
     for (size_t i = 0; i < handins->count; i++) {
         struct student *const student = &handins->items[i];
         size_t *const first = student->person ? &firsts[student->person - roster->items] : NULL;
         if (first && *first)
-            student_absorb(&handins->items[*first - 1], student);
+            merge_students(&handins->items[*first - 1], student);
         else if (first)
             *first = i + 1;
     }
-    free(firsts);
 }
 
 // The login that the student signs with; 0 without one. A word of their name tells nothing.
 static uint64_t signed_login(const struct student *student) {
-    struct strings words = split_words(student->name);
+    const struct strings words = split_words(student->name);
     uint64_t login = 0;
     for (size_t i = 0; i < student->files.count && !login; i++) {
-        char *const signature = signature_in(&student->files.items[i]);
+        const char *const signature = signature_in(&student->files.items[i]);
         login = login_hash(signature);
         for (size_t j = 0; j < words.count; j++)
             login = name_hash(words.items[j]) == name_hash(signature) ? 0 : login;
-        free(signature);
     }
-    strings_free(&words);
     return login;
 }
 
@@ -339,18 +325,16 @@ static void join_name(struct student *students, size_t count) {
         for (size_t j = 0; j < i && students[i].name; j++)
             if (students[j].name &&
                 (one || (logins[i] && logins[i] == logins[j] && !copied[i] && !copied[j])))
-                student_absorb(&students[j], &students[i]);
+                merge_students(&students[j], &students[i]);
     for (size_t i = 0; i < count; i++)
-        for (size_t j = 0; j < count && students[i].name && !students[i].doubt; j++)
-            if (j != i && students[j].name && !are_rivals(&students[i], &students[j]))
-                students[i].doubt = format_string(
+        for (size_t j = 0; j < count && students[i].name && !students[i].unmatched; j++)
+            if (j != i && students[j].name && !are_different_students(&students[i], &students[j]))
+                students[i].unmatched = format_string(
                     "%s is kept apart from %s, as %s; give a --roster to tell who is who",
                     students[i].label, students[j].label,
                     logins[i] && logins[j] && logins[i] != logins[j]
                         ? "their notes are signed with different logins"
                         : "two students seem to have that name");
-    free(logins);
-    free(copied);
 }
 
 static void join_weeks(struct handins *handins) {

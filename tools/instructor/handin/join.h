@@ -1,5 +1,6 @@
 // Decides which hand-ins are one student's. A wrong match gives a mark to someone else, so a name
-// or a login that fits two people matches neither, and nor do two signs that disagree.
+// or a login that fits two people matches neither, and nothing is matched on two signs that
+// disagree.
 #ifndef JOIN_H
 #define JOIN_H
 
@@ -7,14 +8,14 @@
 
 // Gives each student their row of the roster, and adds those who handed in nothing. With an empty
 // roster it only joins the weeks of Moodle's downloads, whose ids differ between assignments. A
-// hand-in that could be another student's gets a `doubt`.
+// hand-in that could be another student's is left `unmatched`.
 void join_students(struct handins *handins, const struct roster *roster);
 
 // Enters every spelling of the person's name, login and number as `holder`'s.
 void enter_person(struct lookup *lookup, const struct person *person, size_t holder);
 // Whose name, login or number `text` is; NOBODY unless it is exactly one holder's.
 size_t find_person(const struct lookup *lookup, const char *text);
-// The login in a signature such as "zdoe" or "Zoe Doe <zdoe@example.edu>", for the caller to free;
+// The login in a signature such as "zdoe" or "Zoe Doe <zdoe@example.edu>";
 // empty without one.
 char *login_in(const char *signature);
 // The id_hash of that login, up to any @.

@@ -18,7 +18,6 @@ void lookup_reserve(struct lookup *lookup, size_t hashes) {
     for (size_t i = 0; i < old.size; i++)
         if (old.slots[i].hash)
             *slot_for(lookup, old.slots[i].hash) = old.slots[i];
-    free(old.slots);
 }
 
 void lookup_add(struct lookup *lookup, uint64_t hash, size_t holder) {
@@ -50,9 +49,4 @@ size_t lookup_other(const struct lookup *lookup, uint64_t hash, size_t self) {
         if (holders->first[i] != self)
             return holders->first[i];
     return NOBODY;
-}
-
-void lookup_free(struct lookup *lookup) {
-    free(lookup->slots);
-    *lookup = (struct lookup){0};
 }

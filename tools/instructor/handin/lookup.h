@@ -16,8 +16,8 @@ enum { HOLDERS_KEPT = 4 };
 
 struct holders {
     uint64_t hash;
-    uint32_t count, latest;
-    uint32_t first[HOLDERS_KEPT];
+    uint32_t count;                       // Of all who have it.
+    uint32_t latest, first[HOLDERS_KEPT]; // The last to be added, and the first four.
 };
 
 struct lookup {
@@ -35,6 +35,5 @@ const struct holders *lookup_holders(const struct lookup *lookup, uint64_t hash)
 size_t lookup_only(const struct lookup *lookup, uint64_t hash);
 // A holder other than `self`, or NOBODY.
 size_t lookup_other(const struct lookup *lookup, uint64_t hash, size_t self);
-void lookup_free(struct lookup *lookup);
 
 #endif

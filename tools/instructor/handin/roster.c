@@ -21,11 +21,10 @@ static const char *const headings[DETAIL_COUNT] = {
 
 static enum detail detail_headed(const char *cell) {
     // Read with the wrong separator, "Student;ID" would pass for a heading.
-    char *const letters = letters_of(strpbrk(cell, ",;\t|") ? "" : cell);
+    const char *const letters = letters_of(strpbrk(cell, ",;\t|") ? "" : cell);
     enum detail detail = 0;
     while (detail < DETAIL_COUNT && !(*letters && is_one_of(letters, headings[detail])))
         detail++;
-    free(letters);
     return detail;
 }
 
@@ -56,51 +55,41 @@ static enum lms find_columns(const struct strings *header, size_t columns[DETAIL
 }
 
 // Outside Moodle, an identifier is an address, a number, a name or a login.
-static void place_identifier(char *details[DETAIL_COUNT]) {
+static void place_identifier(const char *details[DETAIL_COUNT]) {
     const char *const text = details[DETAIL_IDENTIFIER];
     const enum detail detail = strchr(text, '@')                   ? DETAIL_EMAIL
                                : !text[strspn(text, "0123456789")] ? DETAIL_NUMBER
                                : strchr(text, ' ')                 ? DETAIL_NAME
                                                                    : DETAIL_LOGIN;
-    if (*details[detail])
-        return;
-    free(details[detail]);
-    details[detail] = copy_string(text);
+    if (!*details[detail])
+        details[detail] = text;
 }
 
 static struct person read_person(const struct strings *row, const size_t columns[DETAIL_COUNT],
                                  enum lms lms) {
     struct person person;
-    char **const details = person.details;
+    const char **const details = person.details;
     for (enum detail detail = 0; detail < DETAIL_COUNT; detail++) {
         // Brightspace puts a # before a number or a login.
         const char *const cell = skip_spaces(cell_of(row, columns[detail]));
-        details[detail] = trim(printable(cell + (*cell == '#')));
+        char *const text = trim(printable(cell + (*cell == '#')));
         // A program that took the ids for numbers writes 41 as 41.0.
-        char *const point = details[detail] + strspn(details[detail], "0123456789");
+        char *const point = text + strspn(text, "0123456789");
         if (same(point, ".0"))
             *point = '\0';
+        details[detail] = text;
     }
     if (lms != LMS_MOODLE)
         place_identifier(details);
-    // Beside a first name, a column called Name holds the last.
-    const char *const last = details[*details[DETAIL_LAST_NAME] ? DETAIL_LAST_NAME : DETAIL_NAME];
-    char *name = *details[DETAIL_NAME] &&
-                         (last != details[DETAIL_NAME] || strstr(last, details[DETAIL_FIRST_NAME]))
-                     ? copy_string(details[DETAIL_NAME])
-                     : trim(format_string("%s %s", details[DETAIL_FIRST_NAME], last));
-    for (enum detail detail = DETAIL_CANVAS_ID; !*name && detail < DETAIL_SECTION; detail++) {
-        free(name);
-        name = copy_string(details[detail]);
-    }
-    free(details[DETAIL_NAME]);
-    details[DETAIL_NAME] = name;
+    // Beside a first name, a column called Name holds the last name, unless it has both.
+    const char *const first = details[DETAIL_FIRST_NAME], *const last = details[DETAIL_LAST_NAME];
+    if (!*details[DETAIL_NAME] || (!*last && !strstr(details[DETAIL_NAME], first)))
+        details[DETAIL_NAME] =
+            trim(format_string("%s %s", first, *last ? last : details[DETAIL_NAME]));
+    // Someone with no name is called by their first id.
+    for (enum detail id = DETAIL_CANVAS_ID; !*details[DETAIL_NAME] && id < DETAIL_SECTION; id++)
+        details[DETAIL_NAME] = details[id];
     return person;
-}
-
-static void person_free(struct person *person) {
-    for (enum detail detail = 0; detail < DETAIL_COUNT; detail++)
-        free(person->details[detail]);
 }
 
 // Lists that were pasted together have their headings more than once.
@@ -132,7 +121,11 @@ struct roster roster_read(const char *path) {
     if (!file_exists(path))
         fail(STATUS_USAGE, "there is no roster %s; export your gradebook as CSV, and name that",
              path);
-    struct sheet sheet = sheet_read(path, is_header, "a column such as name, login, email or ID");
+    struct arena sheet_arena = {0}; // An exported gradebook may have hundreds of other columns.
+    arena_enter(&sheet_arena);
+    const struct sheet sheet =
+        sheet_read(path, is_header, "a column such as name, login, email or ID");
+    arena_leave(&sheet_arena);
     struct roster roster = {0};
     size_t columns[DETAIL_COUNT] = {0};
     if (sheet.count > 0)
@@ -145,7 +138,7 @@ struct roster roster_read(const char *path) {
                  path, at + 1, sheet.separator);
         if (is_header_again(&sheet.items[at], &sheet.items[sheet.header]))
             continue;
-        struct person person = read_person(&sheet.items[at], columns, roster.lms);
+        const struct person person = read_person(&sheet.items[at], columns, roster.lms);
         char *const cells = strings_join(&sheet.items[at], " ");
         // Above its students, Canvas has a row that says how marks are posted.
         if (same_letters(person.details[DETAIL_NAME], "") && !same_letters(cells, "") &&
@@ -153,22 +146,13 @@ struct roster roster_read(const char *path) {
             complain("%s: row %zu (%.60s) is not graded, as it has no name, login, email or id; "
                      "add one, or delete the row",
                      path, at + 1, trim(cells));
-        free(cells);
         if (is_new_student(&roster, &person))
             APPEND(struct person, &roster, person);
-        else
-            person_free(&person);
     }
-    sheet_free(&sheet);
+    arena_release(&sheet_arena);
     if (roster.count == 0)
         fail(STATUS_FAILED, "%s lists no students; it needs a header, and a row for each", path);
     return roster;
-}
-
-void roster_free(struct roster *roster) {
-    for (size_t i = 0; i < roster->count; i++)
-        person_free(&roster->items[i]);
-    free(roster->items);
 }
 
 const char *login_of(const struct person *person) {
@@ -176,10 +160,8 @@ const char *login_of(const struct person *person) {
 }
 
 uint64_t id_hash(const char *id) {
-    char *const plain = trim(plain_text(id));
-    const uint64_t hash = *plain ? hash_string(HASH_START, plain + strspn(plain, "0")) : 0;
-    free(plain);
-    return hash;
+    const char *const plain = trim(plain_text(id));
+    return *plain ? hash_string(HASH_START, plain + strspn(plain, "0")) : 0;
 }
 
 // The letters from U+00E0 to U+017F without their accents. A Mac writes é as e and a separate

@@ -19,7 +19,8 @@ enum detail {
 };
 
 struct person {
-    char *details[DETAIL_COUNT]; // Empty where the roster has none, but there is always a name.
+    const char
+        *details[DETAIL_COUNT]; // Empty where the roster has none, but there is always a name.
 };
 
 struct roster {
@@ -30,11 +31,10 @@ struct roster {
 
 // Ends the program when the file lists nobody.
 struct roster roster_read(const char *path);
-void roster_free(struct roster *roster);
 // The login, or else the email address; empty without either.
 const char *login_of(const struct person *person);
 
-// Hashes under which two spellings meet; 0 for an empty text.
+// Hashes that are the same for two spellings of one thing, and 0 for an empty text.
 // Of a login or a number, without its case or the leading zeros that a spreadsheet drops.
 uint64_t id_hash(const char *id);
 // Of a name's words in any order, without accents: "Doe, Zoë" is zoe-doe.

@@ -1,13 +1,12 @@
-// Names and writes the feedback files.
-#include "instructor/pages/feedback.h"
-
+// A page for each student: their notes and code, their marks and the markers' comments. It has no
+// flag, as a flag can name a classmate or read as an accusation.
 #include "instructor/grade/output.h"
 #include "instructor/pages/page.h"
 
 #include <inttypes.h>
 #include <sys/stat.h>
 
-// The login or the name, made safe for any file system. The caller frees it.
+// The login or the name, made safe for any file system.
 static char *file_stem(const struct student *student) {
     const char *const login = student->person ? login_of(student->person) : "";
     const char *const name = *login ? login : student->label, *end = name;
@@ -37,45 +36,42 @@ static bool write_student(const struct class *class, size_t student, const char 
     out.derived = true;
     if (out.file)
         page_end(&page, out.file);
-    else
-        free(page.chars);
     return finish_file(&out, path);
 }
 
 static bool make_folder(const char *folder) {
-    char *const stamp = format_string("%s/" FEEDBACK_STAMP, folder);
-    const char *why = mkdir(folder, 0777) == 0 || errno == EEXIST ? NULL : strerror(errno);
-    const bool made = !why && replace_file(stamp, "", 0, &why);
-    if (!made)
-        complain("cannot write in %s: %s; name another folder", folder, why);
-    free(stamp);
-    return made;
+    const char *error = mkdir(folder, 0777) == 0 || errno == EEXIST ? NULL : strerror(errno);
+    if (!error && replace_file(format_string("%s/" FEEDBACK_STAMP, folder), "", 0, &error))
+        return true;
+    complain("cannot write in %s: %s; name another folder", folder, error);
+    return false;
 }
 
 bool write_feedback(const struct class *class, const char *folder) {
-    bool sound = make_folder(folder);
+    bool ok = make_folder(folder);
     struct strings stems = {0};
     struct lookup taken = {0};
     size_t unfinished = 0;
-    for (size_t i = 0; sound && i < class->students.count; i++) {
+    for (size_t i = 0; ok && i < class->students.count; i++) {
         strings_keep(&stems, file_stem(&class->students.items[i]));
         lookup_add(&taken, id_hash(stems.items[i]), i);
         unfinished += student_score(class, i).waiting > 0;
     }
-    for (size_t i = 0; sound && i < stems.count; i++) {
+    struct arena arena = {0};
+    for (size_t i = 0; ok && i < stems.count; i++) {
+        arena_enter(&arena);
         // Two names that differ only in case are one file on a Mac.
-        char *const path = lookup_only(&taken, id_hash(stems.items[i])) == i
-                               ? format_string("%s/%s.html", folder, stems.items[i])
-                               : format_string("%s/%s-%" PRIx64 ".html", folder, stems.items[i],
-                                               class->students.items[i].keys.items[0]);
-        sound = write_student(class, i, path);
-        free(path);
+        const char *const path =
+            lookup_only(&taken, id_hash(stems.items[i])) == i
+                ? format_string("%s/%s.html", folder, stems.items[i])
+                : format_string("%s/%s-%" PRIx64 ".html", folder, stems.items[i],
+                                class->students.items[i].keys.items[0]);
+        ok = write_student(class, i, path);
+        arena_release(&arena);
     }
     if (unfinished > 0)
         complain(
             "some of the feedback shows points that still wait for your marks (%zu of %zu files)",
             unfinished, stems.count);
-    strings_free(&stems);
-    lookup_free(&taken);
-    return sound;
+    return ok;
 }

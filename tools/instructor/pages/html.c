@@ -1,33 +1,15 @@
 // Renders the few shapes of Markdown that notes and marking guides use.
 #include "instructor/pages/html.h"
 
+#include "base/encoding.h"
+
 void html_add(struct text *page, const char *markup) {
     text_add(page, markup, strlen(markup));
 }
 
-static void add_character(struct text *page, const char *at) {
-    switch (*at) {
-    case '&': html_add(page, "&amp;"); break;
-    case '<': html_add(page, "&lt;"); break;
-    case '>': html_add(page, "&gt;"); break;
-    case '"': html_add(page, "&quot;"); break;
-    default: text_add(page, at, 1);
-    }
-}
-
-void html_text(struct text *page, const char *text) {
-    while (*text) {
-        const size_t plain = strcspn(text, "&<>\"");
-        text_add(page, text, plain);
-        text += plain;
-        if (*text)
-            add_character(page, text++);
-    }
-}
-
 void html_wrap(struct text *page, const char *before, const char *text, const char *after_it) {
     html_add(page, before);
-    html_text(page, text);
+    add_escaped(page, text);
     html_add(page, after_it);
 }
 
@@ -43,9 +25,12 @@ static const char *span_end(const char *line, const char *at, const char *mark) 
     return closes ? end : NULL;
 }
 
-static void add_inline(struct text *page, const char *line) {
-    for (const char *at = line; *at;) {
-        const size_t plain = strcspn(at, "&<>\"\\`*_");
+// The line is escaped first. That leaves its Markdown as it was, so the rest is copied as it is.
+static void add_inline(struct text *page, const char *markdown) {
+    struct text escaped = {0};
+    add_escaped(&escaped, markdown);
+    for (const char *const line = text_take(&escaped), *at = line; *at;) {
+        const size_t plain = strcspn(at, "\\`*_");
         text_add(page, at, plain);
         if (!*(at += plain))
             return;
@@ -57,24 +42,65 @@ static void add_inline(struct text *page, const char *line) {
         const char *const end = mark ? span_end(line, at, mark) : NULL;
         if (!end) {
             at += *at == '\\' && ispunct((unsigned char)at[1]);
-            add_character(page, at++);
+            text_add(page, at++, 1);
             continue;
         }
-        html_add(page, *mark == '`' ? "<code>" : mark[1] ? "<b>" : "<i>");
-        for (at += strlen(mark); at < end; at++)
-            add_character(page, at);
-        html_add(page, *mark == '`' ? "</code>" : mark[1] ? "</b>" : "</i>");
+        const char *const tag = *mark == '`' ? "code" : mark[1] ? "b" : "i";
         at += strlen(mark);
+        text_printf(page, "<%s>%.*s</%s>", tag, (int)(end - at), at, tag);
+        at = end + strlen(mark);
+    }
+}
+
+// Each three bytes become four digits of six bits. An = stands for each byte that the last lacks.
+static void add_base64(struct text *page, struct text *bytes) {
+    static const char digits[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
+    const size_t padding = (3 - bytes->length % 3) % 3;
+    text_add(bytes, "\0\0", padding);
+    char *const encoded = NEW(char, bytes->length / 3 * 4), *out = encoded;
+    for (size_t i = 0; i < bytes->length; i += 3) {
+        const unsigned char *const three = (const unsigned char *)bytes->chars + i;
+        const int bits = three[0] << 16 | three[1] << 8 | three[2];
+        for (int shift = 18; shift >= 0; shift -= 6)
+            *out++ = digits[bits >> shift & 63];
+    }
+    text_add(page, encoded, (size_t)(out - encoded) - padding);
+    text_add(page, "==", padding);
+}
+
+static bool read_picture(const char *name, struct gallery *gallery, struct text *bytes,
+                         const char **error) {
+    enum { LIMIT_KIB = 512, MOST_PICTURES = 8 };
+    const struct student_file *const file = picture_file(gallery->files, gallery->note, name);
+    if (!file)
+        return set_error(error, "no SVG of that name came with this note");
+    if (gallery->left_out)
+        return set_error(
+            error, "this page is too large for pictures; make one for fewer labs with --labs");
+    if (gallery->shown++ >= MOST_PICTURES)
+        return set_error(error, "a note shows at most %d", MOST_PICTURES);
+    return read_student_bytes(file, (size_t)LIMIT_KIB << 10, bytes, error);
+}
+
+// A student's SVG goes in as an image, where it can neither run nor fetch anything.
+static void add_picture(struct text *page, const char *name, struct gallery *gallery) {
+    struct text bytes = {0};
+    const char *error = "";
+    if (read_picture(name, gallery, &bytes, &error)) {
+        html_wrap(page, "<img loading=lazy alt=\"", name, "\" src=\"data:image/svg+xml;base64,");
+        add_base64(page, &bytes);
+        html_add(page, "\">\n");
+    } else {
+        html_wrap(page, "<p class=quiet>The picture ", name, " is not shown: ");
+        html_wrap(page, "", error, ".</p>\n");
     }
 }
 
 // Each of these returns the line after what it took.
 static size_t add_code(struct text *page, const struct lines *lines, size_t at) {
     html_add(page, "<pre>");
-    while (++at < lines->count && !is_fence(lines->items[at])) {
-        html_text(page, lines->items[at]);
-        html_add(page, "\n");
-    }
+    while (++at < lines->count && !is_fence(lines->items[at]))
+        html_wrap(page, "", lines->items[at], "\n");
     html_add(page, "</pre>\n");
     return at + 1;
 }
@@ -82,10 +108,8 @@ static size_t add_code(struct text *page, const struct lines *lines, size_t at) 
 // The tables that scale and counters put in a note are indented, and keep their columns.
 static size_t add_indented(struct text *page, const struct lines *lines, size_t at) {
     html_add(page, "<pre>");
-    for (; at < lines->count && starts_with(lines->items[at], "    "); at++) {
-        html_text(page, lines->items[at] + 4);
-        html_add(page, "\n");
-    }
+    for (; at < lines->count && starts_with(lines->items[at], "    "); at++)
+        html_wrap(page, "", lines->items[at] + 4, "\n");
     html_add(page, "</pre>\n");
     return at;
 }
@@ -95,13 +119,12 @@ static size_t add_table(struct text *page, const struct lines *lines, size_t at)
     for (const size_t header = at; at < lines->count && strchr(lines->items[at], '|'); at++) {
         if (at == header + 1)
             continue;
-        struct strings cells = row_cells(lines->items[at]);
+        const struct strings cells = row_cells(lines->items[at]);
         html_add(page, "<tr>");
         for (size_t i = 0; i < cells.count; i++) {
             html_add(page, at == header ? "<th>" : "<td>");
             add_inline(page, cells.items[i]);
         }
-        strings_free(&cells);
     }
     html_add(page, "</table></div>\n");
     return at;
@@ -145,10 +168,8 @@ void html_markdown(struct text *page, const struct lines *lines, struct gallery 
             html_add(page, "</h4>\n");
             at++;
         } else if (is_picture(line)) {
-            char *const name = picture_name(line);
             if (gallery)
-                html_picture(page, name, gallery);
-            free(name);
+                add_picture(page, picture_name(line), gallery);
             at++;
         } else {
             at = starts_table(lines, at) ? add_table(page, lines, at)
@@ -158,9 +179,6 @@ void html_markdown(struct text *page, const struct lines *lines, struct gallery 
 }
 
 void html_markdown_text(struct text *page, const char *markdown, struct gallery *gallery) {
-    char *const text = copy_string(markdown ? markdown : "");
-    const struct lines lines = cut_lines(text);
+    const struct lines lines = cut_lines(copy_string(markdown));
     html_markdown(page, &lines, gallery);
-    free(lines.items);
-    free(text);
 }

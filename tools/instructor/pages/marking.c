@@ -8,11 +8,8 @@
 //       <div class=about>, <div class=figures>
 //
 // So a student's text is escaped once, here, and the script never makes markup from a string.
-#include "instructor/pages/marking.h"
-
 #include "cli/note/letters.h"
-#include "instructor/grade/guide.h"
-#include "instructor/grade/marks_file.h"
+#include "instructor/grade/marks.h"
 #include "instructor/pages/page.h"
 
 #include <inttypes.h>
@@ -23,30 +20,30 @@ static bool is_shown(const struct item *item) {
 }
 
 // The part of a note that an item is about, or "all".
-static struct digits part_for(const struct graded_lab *lab, const char *item) {
-    struct digits part = {"all"};
+static const char *part_for(const struct graded_lab *lab, const char *item) {
+    const char *part = "all";
     for (enum task task = 0; task < TASK_COUNT; task++)
         if (same_letters(item, task_name(task)))
-            snprintf(part.text, sizeof part.text, "%s", task_name(task));
+            part = task_name(task);
     for (size_t i = 0; i < lab->template.answers.count; i++)
         if (same_letters(item, lab->template.answers.items[i].heading))
-            snprintf(part.text, sizeof part.text, "%zu", i);
+            part = format_string("%zu", i);
     return part;
 }
 
-static void add_question(struct text *page, const struct graded_lab *lab, const struct guide *guide,
+static void add_question(struct text *page, const struct graded_lab *lab, const struct lines *guide,
                          const char *item, double most) {
     html_wrap(page, "<div class=question data-item=\"", item, "\"");
     text_printf(page, " data-most=%s data-shows=%s><div class=asked>", format_points(most).text,
-                part_for(lab, item).text);
+                part_for(lab, item));
     struct lines asked = section_of(&lab->template.lines, item);
     while (asked.count > 0 && (!*asked.items[asked.count - 1] ||
                                same_letters(asked.items[asked.count - 1], "Your answer")))
         asked.count--;
     html_markdown(page, &asked, NULL);
     html_add(page, "</div><div class=guide>");
-    const struct lines general = section_of(&guide->lines, NULL);
-    const struct lines own = section_of(&guide->lines, item);
+    const struct lines general = section_of(guide, NULL);
+    const struct lines own = section_of(guide, item);
     html_markdown(page, &general, NULL);
     html_markdown(page, &own, NULL);
     if (own.count == 0)
@@ -101,11 +98,10 @@ static void add_parts(struct text *page, const struct entry *entry, const struct
 }
 
 static void add_student(struct text *page, const struct class *class, const struct graded_lab *lab,
-                        const struct guide *guide, const struct entry *entry) {
+                        const struct lines *guide, const struct entry *entry) {
     const struct student *const student = entry->student;
-    char *const key = key_text(lab, entry);
     html_wrap(page, "<div class=student data-name=\"", student->label, "\"");
-    text_printf(page, " data-key=%s data-ids=\"", key);
+    text_printf(page, " data-key=%s data-ids=\"", key_text(lab, entry));
     for (size_t i = 0; i < student->keys.count; i++)
         text_printf(page, "%s%" PRIx64, i ? " " : "", student->keys.items[i]);
     html_add(page, "\">");
@@ -116,8 +112,9 @@ static void add_student(struct text *page, const struct class *class, const stru
     html_add(page, "</div><div class=saved>When this page was written:");
     html_marks(page, lab, entry);
     html_add(page, "</div>\n");
-    struct note note = entry->file ? handed_note(entry->file, &lab->template) : (struct note){0};
-    struct gallery gallery = {entry->file, &student->files, 0, has_no_room(class)};
+    const struct note note =
+        entry->file ? read_student_note(entry->file, &lab->template) : (struct note){0};
+    struct gallery gallery = {entry->file, &student->files, 0, is_too_large_for_plots(class)};
     add_parts(page, entry, &note, &gallery);
     html_add(page, "<div class=figures>");
     html_record(page, &note, &gallery);
@@ -126,17 +123,16 @@ static void add_student(struct text *page, const struct class *class, const stru
         html_markdown_text(page, note.contradiction.markdown.chars, &gallery);
     }
     html_add(page, "</div></div>\n");
-    note_free(&note);
-    free(key);
 }
 
 void write_marking(const struct class *class, FILE *file) {
     struct text page = {0};
     page_begin(&page, "Marking: ", base_name(class->students.root), true);
-    explain_no_room(class);
+    warn_if_too_large(class);
     page_include(&page, "marking.html");
+    struct arena note_arena = {0};
     for (const struct graded_lab *lab = class->labs; lab < class->labs + class->lab_count; lab++) {
-        struct guide guide = guide_read(&lab->folder);
+        const struct lines guide = guide_read(&lab->folder);
         text_printf(&page, "<template data-lab=%s>\n", lab->folder.number);
         for (int by_hand = 1; by_hand >= 0; by_hand--)
             for (const struct item *item = lab->scheme.items;
@@ -145,11 +141,12 @@ void write_marking(const struct class *class, FILE *file) {
                     add_question(&page, lab, &guide, item->name, item->points);
         add_question(&page, lab, &guide, "override", lab->scheme.total);
         for (size_t i = 0; i < class->students.count; i++) {
+            arena_enter(&note_arena);
             add_student(&page, class, lab, &guide, &lab->entries[i]);
+            arena_release(&note_arena);
             page_flush(&page, file);
         }
         html_add(&page, "</template>\n");
-        guide_free(&guide);
     }
     // The browser keeps a marker's work under this, so that it lasts from one week's page to the
     // next.

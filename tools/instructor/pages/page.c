@@ -15,18 +15,16 @@ bool is_our_page(const char *start) {
 }
 
 void page_include(struct text *page, const char *name) {
-    char *const path = format_string("%s/tools/instructor/pages/%s", course_root(), name);
-    const char *why;
-    char *const text = read_text(path, &why);
+    const char *const path = format_string("%s/tools/instructor/pages/%s", course_root(), name);
+    const char *error;
+    const char *const text = read_text(path, &error);
     if (!text)
-        fail(STATUS_FAILED, "cannot read %s: %s; `git restore` brings it back", path, why);
+        fail(STATUS_FAILED, "cannot read %s: %s; `git restore` brings it back", path, error);
     html_add(page, text);
-    free(text);
-    free(path);
 }
 
 void page_begin(struct text *page, const char *kind, const char *name, bool with_script) {
-    char *const plain = printable(name), *const title = format_string("%s%s", kind, plain);
+    const char *const title = format_string("%s%s", kind, printable(name));
     text_printf(page,
                 "%s%s\">\n<meta name=viewport content=\"width=device-width,initial-scale=1\">\n",
                 opening, with_script ? "; script-src 'unsafe-inline'" : "");
@@ -35,8 +33,6 @@ void page_begin(struct text *page, const char *kind, const char *name, bool with
     if (with_script)
         page_include(page, "marking.css");
     html_wrap(page, "</style>\n<h1 id=top>", title, "</h1>\n");
-    free(title);
-    free(plain);
 }
 
 void page_flush(struct text *page, FILE *file) {
@@ -47,19 +43,18 @@ void page_flush(struct text *page, FILE *file) {
 void page_end(struct text *page, FILE *file) {
     html_add(page, "</html>\n");
     page_flush(page, file);
-    free(page->chars);
 }
 
 // A plot is five times the size of its note, and a browser is slow to open hundreds of megabytes.
 enum { MOST_NOTES_WITH_PICTURES = 1000 };
 
-bool has_no_room(const struct class *class) {
+bool is_too_large_for_plots(const struct class *class) {
     return class->lab_count > 1 &&
            class->lab_count * class->students.count > MOST_NOTES_WITH_PICTURES;
 }
 
-void explain_no_room(const struct class *class) {
-    if (has_no_room(class))
+void warn_if_too_large(const struct class *class) {
+    if (is_too_large_for_plots(class))
         complain("a page on several labs and more than %d notes leaves out the plots; for those, "
                  "add --labs NN",
                  MOST_NOTES_WITH_PICTURES);
@@ -79,7 +74,7 @@ void html_marks(struct text *page, const struct graded_lab *lab, const struct en
     const struct score score = entry_score(lab, entry);
     if (is_excused(entry))
         html_add(page, "<p><b>Excused</b>");
-    else if (entry->in_doubt || score.waiting >= score.most)
+    else if (entry->unclear || score.waiting >= score.most)
         html_add(page, "<p><b>Not marked yet</b>");
     else
         text_printf(page, "<p><b>%s of %s</b>%s", format_points(score.points).text,
@@ -87,7 +82,7 @@ void html_marks(struct text *page, const struct graded_lab *lab, const struct en
                     is_overridden(entry) ? ", for the note as a whole"
                     : score.waiting > 0  ? " so far"
                                          : "");
-    if (!is_overridden(entry) && !entry->in_doubt)
+    if (!is_overridden(entry) && !entry->unclear)
         add_items(page, lab, entry);
     if (score.penalty > 0)
         text_printf(page, " &middot; less %s for lateness", format_points(score.penalty).text);
@@ -108,15 +103,14 @@ void html_flags(struct text *page, const struct entry *entry) {
 }
 
 // `tools/lab note` passes what follows Student: to the lab, so that is what chose the version.
-void html_version(struct text *page, const struct guide *guide, const struct entry *entry) {
-    char *const version = entry->file ? guide_version(guide, entry->signature) : NULL;
+void html_version(struct text *page, const struct lines *guide, const struct entry *entry) {
+    const char *const version = entry->file ? guide_version(guide, entry->signature) : NULL;
     if (version) {
         html_wrap(page, "<div class=version><b>The version for ",
                   entry->signature ? entry->signature : "a note with no name", "</b>");
         html_markdown_text(page, version, NULL);
         html_add(page, "</div>");
     }
-    free(version);
 }
 
 static void add_lines(struct text *page, const struct note *note, size_t first, size_t end,
@@ -146,21 +140,21 @@ void html_record(struct text *page, const struct note *note, struct gallery *gal
 void html_code(struct text *page, const struct entry *entry, enum task task) {
     if (!entry->code[task])
         return;
-    char *const source = entry->untouched[task] ? NULL : handed_text(entry->code[task]);
+    const char *error = "";
+    const char *const source =
+        entry->untouched[task] ? NULL : read_student_text(entry->code[task], &error);
     text_printf(page, "<h4>%s.c</h4>\n", task_name(task));
     if (source)
         html_wrap(page, "<pre class=code>", source, "</pre>\n");
     else if (entry->untouched[task])
         html_add(page, "<p class=quiet>It is the starter, unchanged.</p>\n");
     else
-        html_wrap(page, "<p class=quiet>It is not shown: ", handed_text_fault(entry->code[task]),
-                  ".</p>\n");
-    free(source);
+        html_wrap(page, "<p class=quiet>It is not shown: ", error, ".</p>\n");
 }
 
 void html_work(struct text *page, const struct entry *entry, bool without_pictures) {
     struct gallery gallery = {entry->file, &entry->student->files, 0, without_pictures};
-    struct note note = entry->file ? handed_note_lines(entry->file) : (struct note){0};
+    const struct note note = entry->file ? read_student_note_lines(entry->file) : (struct note){0};
     html_add(page, "<div class=sides><div>\n");
     if (note.lines.count > 0)
         html_prose(page, &note, &gallery);
@@ -173,5 +167,4 @@ void html_work(struct text *page, const struct entry *entry, bool without_pictur
         html_add(page, "</div>");
     }
     html_add(page, "</div>\n");
-    note_free(&note);
 }
