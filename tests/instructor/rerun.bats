@@ -26,12 +26,12 @@ counted_course() {
     typical_facts
 }
 
-@test "the class's code is checked behind walls, and the results go into the marks and a ranking" {
+@test "the class's code is checked in the sandbox, and the results go into the marks and a ranking" {
     need_sandbox
     make -s -C "$ROOT" shared
     counted_course
     echo SECRET >secret
-    # It is right only if it finds each wall in place.
+    # It is right only if it finds each limit of the sandbox in place.
     { cat <<END && sed '/^uint64_t yours/s/yours/honest/' course/expected/03/solution.c && cat <<'END'; } | hand_in 1
 #define _GNU_SOURCE
 #define SECRET "$PWD/secret"
@@ -39,18 +39,18 @@ END
 #include <net/if.h>
 #include <sys/resource.h>
 #include <unistd.h>
-static int walled;
+static int confined;
 static int limited(int resource, rlim_t most) {
     struct rlimit limit;
     return getrlimit(resource, &limit) == 0 && limit.rlim_max <= most;
 }
 __attribute__((constructor)) static void look_round(void) {
-    walled = !if_nametoindex("eth0") && getuid() != 0 &&
+    confined = !if_nametoindex("eth0") && getuid() != 0 &&
              access(SECRET, F_OK) && access("/course/expected/03/solution.c", F_OK) &&
              access("/course/labs/03-chains/kernel.c", W_OK) && access("/usr/bin", W_OK) &&
              limited(RLIMIT_NPROC, 128) && limited(RLIMIT_AS, (rlim_t)4 << 30);
 }
-uint64_t yours(const struct lab_data *data) { return honest(data) + !walled; }
+uint64_t yours(const struct lab_data *data) { return honest(data) + !confined; }
 END
     printf '#include "mine.h"\n' | hand_in 2
     cp course/labs/03-chains/exercise.c class/student-02/labs/03-chains/mine.h

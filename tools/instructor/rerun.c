@@ -1,6 +1,5 @@
 // tools/lab rerun: builds and checks the class's code against this course's own labs, in a sandbox.
-// Inside the sandbox, `tools/lab rerun --inside` judges one file and prints its result as a
-// message.
+// In there, `tools/lab rerun --inside` judges one file and prints its result as a message.
 #include "base/message.h"
 #include "base/number.h"
 #include "base/table.h"
@@ -20,7 +19,7 @@ struct inside_result {
     char detail[601];
 };
 
-// The writer has run a student's code, so each field is held to what rerun.csv can take.
+// The writer has run a student's code, so the reader limits each field to what rerun.csv can hold.
 static void transfer_result(struct message *message, struct inside_result *result) {
     transfer_record(message, "rerun");
     result->outcome = (enum rerun_outcome)transfer_whole(message, result->outcome, RERUN_UNCLEAR);

@@ -1,6 +1,5 @@
-// Reads each student's note and code for a lab, and gives the points that need no judgement. What
-// is known of code comes from the file, from the note's record, and from what `tools/lab rerun`
-// found.
+// Reads each student's note and code for a lab, and gives the points that need no judgement. Code
+// is judged by its text, by the note's record, and by what `tools/lab rerun` found.
 #include "instructor/grade/assess.h"
 
 #include "base/files.h"
@@ -68,8 +67,8 @@ static void find_lab_changes(struct task_review *review, size_t student, const c
     review->changed_to[student] = hash;
 }
 
-// When the instructor has mended a lab, much of the class has recorded with the earlier file. That
-// is reported once and flagged for nobody, as it may also be one change that students passed round.
+// When the instructor has mended a lab, much of the class has recorded with the earlier file, and
+// is not flagged. It is still reported once, as students could have passed one change round.
 static void flag_lab_changes(const struct task_review *review, size_t students) {
     struct lookup alike = {0};
     for (size_t i = 0; i < students; i++)
@@ -211,8 +210,7 @@ static bool has_prose_for(const struct note *note, const struct item *item) {
     return any;
 }
 
-static void raise_flags(const struct graded_lab *lab, struct entry *entry,
-                        const struct note *note) {
+static void flag_note(const struct graded_lab *lab, struct entry *entry, const struct note *note) {
     const struct progress progress = progress_of(note, &lab->template, &lab->folder);
     bool exercise_counts = false;
     for (size_t i = 0; i < lab->scheme.count; i++)
@@ -252,7 +250,7 @@ static void date_work(const struct graded_lab *lab, struct entry *entry,
     }
 }
 
-static void find_pictures(const struct entry *entry, const struct note *note) {
+static void mark_pictures_shown(const struct entry *entry, const struct note *note) {
     const struct student_files *const files = &entry->student->files;
     for (size_t i = 0; i < note->lines.count; i++) {
         const char *line = note->lines.items[i];
@@ -323,9 +321,9 @@ static struct note assess_student(const char *root, struct graded_lab *lab,
         raise_flag(entry, FLAG_MISSING, "there is no %s.md", lab->folder.number);
     } else {
         summarise(entry, &note);
-        find_pictures(entry, &note);
+        mark_pictures_shown(entry, &note);
         date_work(lab, entry, &note.record);
-        raise_flags(lab, entry, &note);
+        flag_note(lab, entry, &note);
         shares[ITEM_PREDICTIONS] = collect_predictions(lab, &note, recorded);
         shares[ITEM_RECORD] = recorded && note.record.fields[FIELD_LATEST_RUN];
         shares[ITEM_ANSWERS] = note_answered_share(&note);

@@ -177,6 +177,9 @@ static struct nearest nearest_to(const struct lookup *table, const struct hashes
 // One for each of the texts.
 static struct nearest *find_all_nearest(const struct hashes *phrases, size_t texts,
                                         size_t most_holders) {
+    struct nearest *const nearest = NEW(struct nearest, texts);
+    struct arena arena = {0}; // The table is the largest thing that grading makes.
+    arena_enter(&arena);
     struct lookup table = {0};
     size_t all = 0;
     for (size_t i = 0; i < texts; i++)
@@ -185,10 +188,10 @@ static struct nearest *find_all_nearest(const struct hashes *phrases, size_t tex
     for (size_t i = 0; i < texts; i++)
         for (size_t j = 0; j < phrases[i].count; j++)
             lookup_add(&table, phrases[i].items[j], i);
-    struct nearest *const nearest = NEW(struct nearest, texts);
     size_t *const votes = NEW(size_t, texts);
     for (size_t i = 0; i < texts; i++)
         nearest[i] = nearest_to(&table, &phrases[i], i, most_holders, votes);
+    arena_release(&arena);
     return nearest;
 }
 
@@ -201,7 +204,7 @@ struct note_hashes hash_note(const struct note *note) {
     const struct record *const record = &note->record;
     if (record->fields[FIELD_ID])
         hashes.identity = hash_letters(HASH_START, record->fields[FIELD_ID]);
-    // Two machines of one kind can agree on every figure, but hardly in the same second too.
+    // The run's time is included, as two machines of one kind can agree on every figure.
     if (record->fields[FIELD_LATEST_RUN]) {
         hashes.figures = hash_letters(HASH_START, record->fields[FIELD_LATEST_RUN]);
         for (size_t i = 0; i < record->rows.count; i++)
@@ -253,7 +256,7 @@ static struct course_text read_course(const struct lab_folder *lab, bool with_co
     return known;
 }
 
-// Takes the known phrases out. Returns how many there were, or 0 if they were only scattered.
+// Takes the known phrases out. Returns how many there were, or 0 if none were in a pasted run.
 static size_t remove_known(struct hashes *phrases, const struct lookup *known) {
     const size_t before = phrases->count;
     uint32_t latest = 0; // A bit for each of the last 32 phrases.
@@ -309,24 +312,23 @@ static double shared_words(const struct note_hashes *notes, size_t self, struct 
 static void flag_prose(struct graded_lab *lab, const struct note_hashes *notes,
                        const struct hashes *phrases, size_t students) {
     const struct nearest *const nearest = find_all_nearest(phrases, students + 1, SIZE_MAX);
-    struct closest {
+    // Both sides are flagged, so each note gets the pair in which it shares the most words.
+    struct partner {
         size_t other;
         double words;
-    } *const closest = NEW(struct closest, students + 1);
+    } *const partner = NEW(struct partner, students + 1);
     for (size_t i = 0; i <= students; i++) {
         const double words = shared_words(notes, i, nearest[i]);
-        if (words > closest[i].words)
-            closest[i] = (struct closest){nearest[i].other, words};
-        if (words > 0 && words > closest[nearest[i].other].words)
-            closest[nearest[i].other] = (struct closest){i, words};
+        if (words > partner[i].words)
+            partner[i] = (struct partner){nearest[i].other, words};
+        if (words > 0 && words > partner[nearest[i].other].words)
+            partner[nearest[i].other] = (struct partner){i, words};
     }
-    for (size_t i = 0; i < students; i++) {
-        if (closest[i].words > 0) {
-            const double share = fmin(1, closest[i].words / (double)notes[i].words.count);
+    for (size_t i = 0; i < students; i++)
+        if (partner[i].words > 0)
             raise_flag(&lab->entries[i], FLAG_SAME_PROSE, "%s has about %.0f%% of this wording too",
-                       owner(lab, closest[i].other, students), 10 * round(10 * share));
-        }
-    }
+                       owner(lab, partner[i].other, students),
+                       10 * round(10 * fmin(1, partner[i].words / (double)notes[i].words.count)));
 }
 
 void flag_copied_notes(struct graded_lab *lab, struct note_hashes *notes, size_t students) {

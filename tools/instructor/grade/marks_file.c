@@ -185,7 +185,8 @@ void match_rows(struct marks_file *file, const struct class *class) {
     const size_t students = class->students.count;
     const struct directory directory = directory_of(&class->students);
     file->rows = NEW(size_t, class->lab_count * students);
-    // Rows with a key that fits go first, and then those that are left.
+    // The first pass takes the rows whose key is a student's, and the second takes the rest by
+    // name.
     for (int pass = 0; pass < 2; pass++) {
         for (size_t row = file->sheet.header + 1; row < file->sheet.count; row++) {
             const struct row_key key = key_at(file, row);
@@ -199,7 +200,7 @@ void match_rows(struct marks_file *file, const struct class *class) {
             size_t *const kept = &file->rows[lab * students + student];
             if (!*kept)
                 *kept = row;
-            else if (pass == 0 || key.version == 0) // Or it is the row of a namesake who has left.
+            else if (pass == 0 || key.version == 0) // If not, it is a namesake's, who has left.
                 keep_one(file, kept, row, class->students.items[student].label);
         }
     }

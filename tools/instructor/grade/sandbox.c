@@ -13,8 +13,7 @@
 
 // Linux puts no limit on root's processes, so root runs the sandbox as the user nobody.
 enum { NOBODY_ID = 65534 };
-// The statuses by which sandbox.sh says that the code does not build, or has filled the scratch
-// space.
+// How sandbox.sh exits when the code does not build, or has filled the scratch space.
 enum { STATUS_UNBUILT = 3, STATUS_FULL = 4 };
 // The first run may have to build the tools and to probe the core.
 enum { FIRST_RUN_SECONDS = 900 };
@@ -29,9 +28,8 @@ static bool is_uninterrupted(void) {
     return !interrupted;
 }
 
-// Tells whether a step failed for want of room in /tmp. Its own messages went there too, so they
-// may be lost. Under 4 MiB counts as full, as a program often deletes the file that it could not
-// finish.
+// After a failed step, whose own messages went to /tmp and may be lost. Under 4 MiB counts as full,
+// as a program often deletes the file that it could not finish.
 static void require_room(void) {
     struct statvfs disk;
     if (statvfs("/tmp", &disk) == 0 && disk.f_blocks > 0 &&

@@ -40,7 +40,7 @@ static struct student_file *add_file(const struct scan *scan, const char *path, 
     struct student_file file = {path,        scan->handin_length,   member,
                                 name,        kind_of_name(name),    lab_in_name(name),
                                 scan->batch, .upload = scan->upload};
-    // A lab's folder is 03-chains or lab3, where a download's may start with any number.
+    // A lab's folder is called 03-chains or lab3. One such as 7-notes may be a download's.
     file.in_lab_folder = has_ending(name, "c h") &&
                          (strspn(folder, "0123456789") == 2 || !strncasecmp(folder, "lab", 3)) &&
                          lab_in_name(folder) >= 0;
@@ -60,7 +60,7 @@ static struct student_file *add_file(const struct scan *scan, const char *path, 
     return &scan->files->items[scan->files->count - 1];
 }
 
-// Lists a file or a folder without looking into it. FILE_OTHER is for what may be or hold a note.
+// Lists a file or a folder without looking into it. Give FILE_OTHER if it may be or hold a note.
 static void add_unread(const struct scan *scan, const char *path, enum file_kind kind,
                        const char *reason) {
     const char *const name = base_name(path);

@@ -125,7 +125,7 @@ static uint64_t hash_of_start(const char *name, const char *end) {
     return hash;
 }
 
-// A repository is often called ASSIGNMENT-HANDLE. A number alone at its end is too weak to go by.
+// A repository is often called ASSIGNMENT-HANDLE. An ending such as -2031 does not count.
 // In cpu-labs-ann-lee, `lee` may be a handle, or only the end of another student's.
 static struct match match_by_ending(const struct matcher *matcher, const struct student *student) {
     const char *const name = student->name, *at = name, *longer = NULL;
@@ -294,7 +294,7 @@ static void join_to_roster(struct handins *handins, const struct roster *roster)
     }
 }
 
-// The login that the student signs with; 0 without one. A word of their name tells nothing.
+// The login that the student signs with; 0 without one. Zoe Doe's "Zoe" is no login.
 static uint64_t signed_login(const struct student *student) {
     const struct strings words = split_words(student->name);
     uint64_t login = 0;
@@ -307,8 +307,8 @@ static uint64_t signed_login(const struct student *student) {
     return login;
 }
 
-// These hand-ins from Moodle have one name. Namesakes show themselves by being in one download
-// together, or by signing with two logins. Then only a login joins two weeks.
+// Joins hand-ins from Moodle that have one name. They are several students' if two are in one
+// download, or are signed with different logins. Then only those with the same login are joined.
 static void join_name(struct student *students, size_t count) {
     uint64_t *const logins = NEW(uint64_t, count);
     bool *const copied = NEW(bool, count), one = true;

@@ -25,12 +25,14 @@ static const char *span_end(const char *line, const char *at, const char *mark) 
     return closes ? end : NULL;
 }
 
-// The line is escaped first. That leaves its Markdown as it was, so the rest is copied as it is.
+// The line is escaped first, which changes none of Markdown's marks. One with no marks is then
+// done.
 static void add_inline(struct text *page, const char *markdown) {
+    static const char marks[] = "\\`*_";
     struct text escaped = {0};
-    add_escaped(&escaped, markdown);
-    for (const char *const line = text_take(&escaped), *at = line; *at;) {
-        const size_t plain = strcspn(at, "\\`*_");
+    add_escaped(strpbrk(markdown, marks) ? &escaped : page, markdown);
+    for (const char *const line = escaped.chars, *at = line; at && *at;) {
+        const size_t plain = strcspn(at, marks);
         text_add(page, at, plain);
         if (!*(at += plain))
             return;
@@ -57,14 +59,17 @@ static void add_base64(struct text *page, struct text *bytes) {
     static const char digits[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
     const size_t padding = (3 - bytes->length % 3) % 3;
     text_add(bytes, "\0\0", padding);
-    char *const encoded = NEW(char, bytes->length / 3 * 4), *out = encoded;
-    for (size_t i = 0; i < bytes->length; i += 3) {
-        const unsigned char *const three = (const unsigned char *)bytes->chars + i;
-        const int bits = three[0] << 16 | three[1] << 8 | three[2];
-        for (int shift = 18; shift >= 0; shift -= 6)
-            *out++ = digits[bits >> shift & 63];
+    const size_t groups = bytes->length / 3;
+    const unsigned char *in = (const unsigned char *)bytes->chars;
+    char *const encoded = NEW(char, 4 * groups);
+    for (char *out = encoded; out < encoded + 4 * groups; in += 3, out += 4) {
+        const int bits = in[0] << 16 | in[1] << 8 | in[2];
+        out[0] = digits[bits >> 18];
+        out[1] = digits[bits >> 12 & 63];
+        out[2] = digits[bits >> 6 & 63];
+        out[3] = digits[bits & 63];
     }
-    text_add(page, encoded, (size_t)(out - encoded) - padding);
+    text_add(page, encoded, 4 * groups - padding);
     text_add(page, "==", padding);
 }
 
