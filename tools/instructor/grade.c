@@ -159,7 +159,7 @@ static bool write_outputs(const struct class *class, const struct grade_options 
         void (*write)(const struct class *class, FILE *file);
         bool (*is_ours)(const char *start);
     } outputs[] = {
-        {"--html", options->html, write_report, is_our_page},
+        {"--html", options->html, write_class_report, is_our_page},
         {"--marking", options->marking, write_marking, is_our_page},
         {"--gradebook", options->gradebook, write_gradebook, is_our_gradebook},
         {"--gradescope", options->gradescope, write_gradescope, is_our_gradescope},

@@ -202,7 +202,7 @@ static void add_note(struct text *page, const struct class *class, const struct 
     html_add(page, "<p><a href=#top>Top</a></p></article></details>\n");
 }
 
-void write_report(const struct class *class, FILE *file) {
+void write_class_report(const struct class *class, FILE *file) {
     struct text page = {0};
     page_begin(&page, "Notes: ", base_name(class->students.root), false);
     warn_if_too_large(class);
