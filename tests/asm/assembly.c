@@ -1,8 +1,9 @@
 // The assembly parser, the loop finder and the region reader: known listings, then damaged ones.
 #include "../unit/check.h"
 #include "asm/annotate.h"
-#include "cli/model/dialects.h"
-#include "cli/model/mca_input.h"
+#include "asm/dialects.h"
+#include "asm/loops.h"
+#include "cli/model/model.h"
 
 static size_t check_expectations(const char *text, enum isa isa) {
     struct listing listing = listing_parse(text);
@@ -14,59 +15,52 @@ static size_t check_expectations(const char *text, enum isa isa) {
         const char *const wanted = after(listing.items[one->range.first + 1].name, "expect ");
         if (!wanted)
             continue;
-        const struct hot_loop loop = find_hot_loop(&listing, one->range, 8);
-        char *const got =
-            loop.why_none ? copy_string(loop.why_none) : format_string("%zu", loop.elements);
+        struct hot_loop loop;
+        const char *got;
+        const bool found = find_hot_loop(&listing, one->range, 8, &loop, &got);
+        if (found)
+            got = format_string("%zu", loop.elements);
         printf("%s: %s\n", one->label, got);
         fflush(stdout);
-        CHECK(loop.why_none ? strstr(got, wanted) != NULL : same(got, wanted));
-        free(got);
+        CHECK(found ? same(got, wanted) : strstr(got, wanted) != NULL);
         checked++;
     }
-    free(functions.items);
-    listing_free(&listing);
     return checked;
 }
 
 // Returns the instructions in the whole text.
 static size_t check_regions(const char *text) {
     struct listing listing = listing_parse(text);
-    struct regions regions = find_regions(&listing);
+    struct regions regions;
+    const char *error;
+    if (!read_regions(&listing, &regions, &error)) {
+        CHECK(strtoul(error, NULL, 10) > 0); // It starts with the line's number.
+        regions.count = 0;
+    }
     for (const struct region *one = regions.items; one && one < regions.items + regions.count;
          one++)
         CHECK(one->range.first <= one->range.end && one->range.end <= listing.count);
     struct mca_input input = mca_input_for(&listing, regions.items, regions.count);
-    struct strings lines = split_lines(input.text);
-    CHECK(lines.count == input.lines.count);
-    const size_t instructions = count_instructions(&listing, (struct range){0, listing.count});
-    strings_free(&lines);
-    mca_input_free(&input);
-    regions_free(&regions);
-    listing_free(&listing);
-    return instructions;
+    CHECK(split_lines(text_take(&input.text)).count == input.lines.count);
+    return count_instructions(&listing, (struct range){0, listing.count});
 }
 
-// Returns the text joined with a copy of itself and marked. Marking sound text loses nothing.
-static char *mark_twice(const char *text, bool sound) {
+// Returns the text joined with a copy of itself and marked. Marking intact text loses nothing.
+static char *mark_twice(const char *text, bool intact) {
     struct strings parts = {0};
     strings_add(&parts, text);
     strings_add(&parts, text);
     char *const marked = annotate(&parts, "a compiler");
     const size_t before = check_regions(text), after = check_regions(marked);
-    CHECK(!sound || after == 2 * before);
-    strings_free(&parts);
+    CHECK(!intact || after == 2 * before);
     return marked;
 }
 
 // Whatever the dialect, each line keeps its number.
 static void check_dialect(const char *text) {
     char *const plain = plain_assembly(text);
-    struct strings before = split_lines(text), after = split_lines(plain);
-    CHECK(before.count == after.count);
+    CHECK(split_lines(text).count == split_lines(plain).count);
     check_regions(plain);
-    strings_free(&before);
-    strings_free(&after);
-    free(plain);
 }
 
 int main(void) {
@@ -80,24 +74,12 @@ int main(void) {
     struct strings dialects = list_folder("tests/fixtures/dialects");
     CHECK(dialects.count >= 10);
     for (size_t i = 0; i < dialects.count; i++) {
-        char *const name = format_string("dialects/%s", dialects.items[i]), *const text =
-                                                                                fixture(name);
-        for (int round = 0; round < 60; round++) {
-            char *const damaged = mutate(text);
-            check_dialect(damaged);
-            free(damaged);
-        }
-        free(text);
-        free(name);
+        const char *const text = fixture(format_string("dialects/%s", dialects.items[i]));
+        for (int round = 0; round < 60; round++)
+            check_dialect(mutate(text));
     }
-    strings_free(&dialects);
     check_regions("f:\n addq $8,%rax\n ret"); // It ends with an instruction that has no operand.
-    for (int i = 0; i < 150; i++) {
-        char *const damaged = mutate(ANY(seeds));
-        free(mark_twice(damaged, false));
-        free(damaged);
-    }
-    for (size_t i = 0; i < COUNT_OF(seeds); i++)
-        free(seeds[i]);
+    for (int i = 0; i < 150; i++)
+        mark_twice(mutate(ANY(seeds)), false);
     return 0;
 }

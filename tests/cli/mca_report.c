@@ -1,6 +1,6 @@
 // The reader of llvm-mca's reports: a recorded one, then damaged ones.
-#include "cli/model/mca_report.h"
 #include "../unit/check.h"
+#include "cli/model/mca.h"
 
 int main(void) {
     char *const text = fixture("llvm-mca-19-znver3.txt");
@@ -11,21 +11,19 @@ int main(void) {
     CHECK(report.code.count == 5 && same(report.code.items[2].text, "addq -8(%rdi), %rax"));
     CHECK(report.code.items[2].loads && report.code.items[2].latency == 5);
     CHECK(!report.code.items[0].loads && report.code.items[0].pressure.items[4] == 1);
-    mca_report_free(&report);
 
     size_t accepted = 0;
     for (int i = 0; i < 2000; i++) {
-        char *const damaged = mutate(text);
-        if (mca_report_parse(damaged, &report)) {
+        struct arena arena = {0};
+        arena_enter(&arena);
+        if (mca_report_parse(mutate(text), &report)) {
             accepted++;
             CHECK(isfinite(report.cycles) && report.pressure.count == report.ports.count);
             for (size_t j = 0; j < report.code.count; j++)
                 CHECK(report.code.items[j].pressure.count == report.ports.count);
         }
-        mca_report_free(&report);
-        free(damaged);
+        arena_release(&arena);
     }
     CHECK(accepted > 0 && accepted < 2000);
-    free(text);
     return 0;
 }

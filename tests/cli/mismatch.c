@@ -9,9 +9,7 @@ static char *after_measuring(const char *listing, const char *variant, double cy
                 (struct result){.metric = METRIC_CYCLES,
                                 .figure = {cycles, cycles, high},
                                 .source = SOURCE_CALIBRATED});
-    char *const paragraph = model_mismatch(listing, &measured);
-    results_free(&measured);
-    return paragraph;
+    return model_mismatch(listing, &measured);
 }
 
 int main(int count, char **arguments) {
@@ -20,7 +18,6 @@ int main(int count, char **arguments) {
     CHECK(beaten && strstr(beaten, "znver4 is a model of another core"));
     CHECK(strstr(beaten, "chain8 takes 0.610") && strstr(beaten, "`imulq` on port Zn4ALU1"));
     CHECK(strstr(beaten, "it starts 3.0 multiplies a cycle"));
-    free(beaten);
     CHECK(!after_measuring(arguments[1], "chain8", 0.61, 0.99)); // Its interval reaches the model.
     CHECK(
         !after_measuring(arguments[1], "chain1", 3.0, 3.0)); // The fused load is known to mislead.

@@ -1,6 +1,5 @@
 // The readers of perf and objdump, and the reasoning from their figures to a bound.
 #include "../unit/check.h"
-#include "profile/clues.h"
 #include "profile/flame.h"
 
 #include <unistd.h>
@@ -25,30 +24,26 @@ static struct profile profile_of(const char *text) {
     struct strings lines = split_lines(text);
     for (size_t i = 0; i < lines.count; i++)
         profile_add_line(&profile, lines.items[i]);
-    strings_free(&lines);
     return profile;
 }
 
 static void test_profile(void) {
     struct profile profile = profile_of(script);
-    const struct function *const functions = profile.functions.items;
-    CHECK(profile.samples == 3 && profile.functions.count == 3 && profile.threads.count == 2);
-    CHECK(same(functions[0].name, "f<a+0x1, (b)>::operator()") &&
-          same(functions[0].file, "/my (old) dir/a"));
-    CHECK(functions[0].start == 0x11e0 && functions[0].samples == 2 && functions[0].missed == 4);
-    CHECK(functions[0].snapshots.items[0].registers[10] == 255 &&
-          functions[0].snapshots.items[1].registers[3] == 9);
+    const struct symbol *const symbols = profile.symbols.items;
+    CHECK(profile.samples == 3 && profile.symbols.count == 3 && profile.threads.count == 2);
+    CHECK(same(symbols[0].name, "f<a+0x1, (b)>::operator()") &&
+          same(symbols[0].file, "/my (old) dir/a"));
+    CHECK(symbols[0].start == 0x11e0 && symbols[0].samples == 2 && symbols[0].missed_ticks == 4);
+    CHECK(symbols[0].snapshots.items[0].registers[10] == 255 &&
+          symbols[0].snapshots.items[1].registers[3] == 9);
     CHECK(profile.stacks.items[0].count == 2 && profile.stacks.items[0].items[1].address == 0x1090);
-    CHECK(same(functions[2].name, "[libz.so]"));
+    CHECK(same(symbols[2].name, "[libz.so]"));
 
     struct shares shares = shares_of(&profile, 0.75, 0.25);
     CHECK(shares.count == 3 && shares.items[0].part.value == 0.5 && shares.user_part == 0.75);
     char *const svg = flame_graph(&profile, &shares, "a&b\x01");
     CHECK(strstr(svg, "<title>main: 50.0%, of which 0.0%") && strstr(svg, "a&amp;b?"));
     CHECK(strstr(svg, "<title>f&lt;a+0x1, (b)&gt;::operator(): 50.0%, of which 50.0%"));
-    free(svg);
-    free(shares.items);
-    profile_free(&profile);
     const struct interval half = sampled_share(50, 100);
     CHECK(near(half.low, 0.4038, 0.001) && near(half.high, 0.5962, 0.001));
 }
@@ -76,27 +71,47 @@ static const char aarch64[] = " 800:\tldr\tw3, [x0], #4\n"
                               " 810:\tb.ne\t800 <g>  // b.any\n"
                               " 814:\ttbz\tw0, #3, 800 <g>\n";
 
-static void test_code(void) {
-    struct code code = code_read(x86);
-    const struct operation *at = code.items;
-    CHECK(code.count == 13 && at[5].step == 4 && at[10].step == -1 && at[10].written == 3);
-    CHECK(at[3].stores && at[3].base == 7 && at[3].index == 0 && at[3].scale == 4);
-    CHECK(!at[4].place && at[6].place && !at[6].stores && at[8].written == -1);
-    CHECK(at[7].kind == KIND_BRANCH && at[7].target == 0x100a && at[12].kind == KIND_RETURN);
-    code.items[5].samples = 45;
-    code.items[8].samples = 45;
-    code.items[4].samples = 10;
-    const struct stretch hot = hot_stretch(&code);
-    CHECK(hot.loops && hot.first == 3 && hot.last == 9);
-    code_free(&code);
+static void test_x86_code(void) {
+    const struct code code = code_read(x86);
+    struct instruction *const at = code.items;
+    CHECK(code.count == 13 && at[5].effects.step == 4);
+    CHECK(at[10].effects.step == -1 && at[10].effects.written == 3);
+    const struct memory_operand store = at[3].effects.memory;
+    CHECK(store.stores && store.base == 7 && store.index == 0 && store.scale == 4);
+    CHECK(!at[4].effects.memory.text && at[8].effects.written == NO_REGISTER);
+    CHECK(at[6].effects.memory.text && !at[6].effects.memory.stores);
+    CHECK(at[7].effects.flow == FLOW_BRANCH && at[at[7].target].address == 0x100a);
+    CHECK(at[12].effects.flow == FLOW_RETURN);
+    at[5].samples = at[8].samples = 45;
+    struct hot_code hot = find_hot_code(&code);
+    CHECK(hot.is_loop && hot.range.first == 5 && hot.range.end == 10);
+    at[4].samples = 10; // The arm is hot too.
+    hot = find_hot_code(&code);
+    CHECK(hot.is_loop && hot.range.first == 3 && hot.range.end == 10);
+}
 
-    code = code_read(aarch64);
-    at = code.items;
-    CHECK(at[0].written == 0 && at[0].step == 4 && !at[0].stores);
-    CHECK(at[1].stores && at[1].base == 1 && at[1].index == 4 && at[1].scale == 8);
-    CHECK(at[2].step == 0 && at[3].step == -1 && at[3].narrow);
-    CHECK(at[4].target == 0x800 && at[5].target == 0x800);
-    code_free(&code);
+static void test_aarch64_code(void) {
+    const struct instruction *const at = code_read(aarch64).items;
+    CHECK(at[0].effects.written == 0 && at[0].effects.step == 4 && !at[0].effects.memory.stores);
+    const struct memory_operand store = at[1].effects.memory;
+    CHECK(store.stores && store.base == 1 && store.index == 4 && store.scale == 8);
+    CHECK(at[2].effects.step == 0 && at[3].effects.step == -1 && at[3].effects.narrow);
+    CHECK(at[4].target == 0 && at[5].target == 0 && at[0].address == 0x800);
+    CHECK(same(code_read(" 800:\tdc\tzva, x3\n").items[0].name, "dc")); // It looks like a byte.
+}
+
+// No branch leads to these loops: one is in a stripped file's second function, and one is closed by
+// the cases of a `switch`.
+static void test_hidden_loops(void) {
+    static const char *const texts[] = {
+        "10:\tret\n11:\tadd $1,%rax\n15:\tcmp %rax,%rcx\n18:\tjne 11\n1a:\tret\n",
+        "10:\tnop\n11:\tjmp *(%rdx,%rax,8)\n15:\tinc %rax\n18:\tjmp 11\n1a:\tret\n"};
+    for (size_t i = 0; i < COUNT_OF(texts); i++) {
+        const struct code code = code_read(texts[i]);
+        code.items[2].samples = 100;
+        const struct hot_code hot = find_hot_code(&code);
+        CHECK(hot.is_loop && hot.range.first == 1 && hot.range.end == 4);
+    }
 }
 
 // The registers that are kept stand for the whole of a long run, and not for its start.
@@ -106,13 +121,11 @@ static void test_snapshots(void) {
         char *const line = format_string(
             "7 %f: cpu-clock/freq=1999/u: 1204 f+0x4 (/a) ABI:2 AX:0x%x", i / 2000.0, i);
         profile_add_line(&profile, line);
-        free(line);
     }
-    const struct function *const function = profile.functions.items;
-    CHECK(function->snapshots.count == 5 * MOST_SNAPSHOTS / 8);
-    for (size_t i = 0; i < function->snapshots.count; i++)
-        CHECK(function->snapshots.items[i].registers[0] == 8 * i);
-    profile_free(&profile);
+    const struct symbol *const symbol = profile.symbols.items;
+    CHECK(symbol->snapshots.count == 5 * MOST_SNAPSHOTS / 8);
+    for (size_t i = 0; i < symbol->snapshots.count; i++)
+        CHECK(symbol->snapshots.items[i].registers[0] == 8 * i);
 }
 
 #define STEP(bytes) "1010:\tadd $" #bytes ",%rax\n1014:\tcmp %rax,%rcx\n1018:\tjne 1000\n"
@@ -120,8 +133,8 @@ static void test_snapshots(void) {
 #define COPY "1000:\tmov (%rdi,%rax,1),%rdx\n1004:\tmov %rdx,(%rsi,%rax,1)\n"
 
 // A made-up run of 1,000 samples of one loop.
-struct judged {
-    enum cause cause;
+struct made_up_run {
+    enum bound bound;
     const char *loop;
     uint64_t range;      // rax is a multiple of 8 below this.
     uint64_t apart;      // From rdi to rsi.
@@ -131,52 +144,50 @@ struct judged {
 
 enum { SMALL = 8 << 10, LARGE = 64 << 20 };
 
-static const struct judged judged[] = {
-    {CAUSE_LATENCY, LOAD STEP(0x8), SMALL, 0, 200, 4, 1},
-    {CAUSE_PORTS, LOAD STEP(0x8), SMALL, 0, 900, 1, 1},
-    {CAUSE_LATENCY, LOAD STEP(0x8), LARGE, 0, 50, 4, 1},
-    {CAUSE_MEMORY, LOAD STEP(0x1000), LARGE, 0, 950, 1, 1},
-    {CAUSE_PORTS, COPY STEP(0x8), SMALL, LARGE, 500, 1, 1},
+static const struct made_up_run runs[] = {
+    {BOUND_LATENCY, LOAD STEP(0x8), SMALL, 0, 200, 4, 1},
+    {BOUND_PORTS, LOAD STEP(0x8), SMALL, 0, 900, 1, 1},
+    {BOUND_LATENCY, LOAD STEP(0x8), LARGE, 0, 50, 4, 1},
+    {BOUND_MEMORY, LOAD STEP(0x1000), LARGE, 0, 950, 1, 1},
+    {BOUND_PORTS, COPY STEP(0x8), SMALL, LARGE, 500, 1, 1},
     // It copies within one array, so each load may wait for the store before it.
-    {CAUSE_UNKNOWN, COPY STEP(0x8), SMALL, 8, 500, 1, 1},
+    {BOUND_UNKNOWN, COPY STEP(0x8), SMALL, 8, 500, 1, 1},
     // Two iterations at a time; a stream too slow to outrun a prefetcher; samples spread evenly.
-    {CAUSE_UNKNOWN, LOAD STEP(0x8), 16, 0, 900, 1, 1},
-    {CAUSE_UNKNOWN, LOAD STEP(0x8), LARGE, 0, 950, 5, 5},
-    {CAUSE_UNKNOWN, LOAD STEP(0x1000), LARGE, 0, 400, 1, 1},
+    {BOUND_UNKNOWN, LOAD STEP(0x8), 16, 0, 900, 1, 1},
+    {BOUND_UNKNOWN, LOAD STEP(0x8), LARGE, 0, 950, 5, 5},
+    {BOUND_UNKNOWN, LOAD STEP(0x1000), LARGE, 0, 400, 1, 1},
     // No model; an address that comes from data; a branch, a call and an atomic in the loop.
-    {CAUSE_UNKNOWN, LOAD STEP(0x8), SMALL, 0, 200, NAN, NAN},
-    {CAUSE_UNKNOWN, LOAD "1008:\tmov %rdx,%rdi\n" STEP(0x8), SMALL, 0, 950, 5, 1},
-    {CAUSE_UNKNOWN, LOAD "1008:\tje 1010\n" STEP(0x8), SMALL, 0, 200, 4, 1},
-    {CAUSE_UNKNOWN, LOAD "1008:\tcall 2000\n" STEP(0x8), SMALL, 0, 200, 4, 1},
-    {CAUSE_UNKNOWN, LOAD "1008:\tlock incl (%rsi)\n" STEP(0x8), SMALL, LARGE, 200, 4, 1},
+    {BOUND_UNKNOWN, LOAD STEP(0x8), SMALL, 0, 200, NAN, NAN},
+    {BOUND_UNKNOWN, LOAD "1008:\tmov %rdx,%rdi\n" STEP(0x8), SMALL, 0, 950, 5, 1},
+    {BOUND_UNKNOWN, LOAD "1008:\tje 1010\n" STEP(0x8), SMALL, 0, 200, 4, 1},
+    {BOUND_UNKNOWN, LOAD "1008:\tcall 2000\n" STEP(0x8), SMALL, 0, 200, 4, 1},
+    {BOUND_UNKNOWN, LOAD "1008:\tlock incl (%rsi)\n" STEP(0x8), SMALL, LARGE, 200, 4, 1},
 };
 
 static void test_bounds(void) {
     const double l1 = 8 * (double)sysconf(_SC_PAGESIZE), l2 = 0x1p20;
-    for (const struct judged *row = judged; row < judged + COUNT_OF(judged); row++) {
-        struct function function = {.name = "f", .file = "/a", .samples = 1000};
+    for (const struct made_up_run *row = runs; row < runs + COUNT_OF(runs); row++) {
+        struct symbol symbol = {.name = "f", .file = "/a", .samples = 1000};
         for (int i = 0; i < 1000; i++)
-            APPEND(struct snapshot, &function.snapshots,
+            APPEND(struct snapshot, &symbol.snapshots,
                    (struct snapshot){
                        0x1004,
                        {[0] = 8 * below(row->range / 8), [6] = LARGE + row->apart, [7] = LARGE}});
         struct code code = code_read(row->loop);
         code.items[1].samples = row->after_access;
         code.items[code.count - 1].samples = 1000 - row->after_access;
-        struct clues clues = kernel_clues(&(struct profile){0}, &function, 0);
-        add_code_clues(&clues, &(struct profile){0}, &function, &code, hot_stretch(&code));
-        clues.model_cycles = row->model_cycles;
-        clues.model_throughput = row->model_throughput;
-        const struct diagnosis found = find_cause(&clues, l1, l2);
-        if (found.cause != row->cause)
-            fprintf(stderr, "row %td: %s\n", row - judged, found.reason);
-        CHECK(found.cause == row->cause);
-        clues.samples = 50;
-        CHECK(find_cause(&clues, l1, l2).cause == CAUSE_UNKNOWN);
-        clues.kernel_ratio = 3;
-        CHECK(find_cause(&clues, l1, l2).cause == CAUSE_SYSTEM);
-        code_free(&code);
-        free(function.snapshots.items);
+        struct evidence evidence = kernel_evidence(&(struct profile){0}, &symbol, 0);
+        add_code_evidence(&evidence, &(struct profile){0}, &symbol, &code, find_hot_code(&code));
+        evidence.model_cycles = row->model_cycles;
+        evidence.model_throughput = row->model_throughput;
+        const struct diagnosis found = diagnose(&evidence, l1, l2);
+        if (found.bound != row->bound)
+            fprintf(stderr, "row %td: %s\n", row - runs, found.reason);
+        CHECK(found.bound == row->bound);
+        evidence.samples = 50;
+        CHECK(diagnose(&evidence, l1, l2).bound == BOUND_UNKNOWN);
+        evidence.kernel_ratio = 3;
+        CHECK(diagnose(&evidence, l1, l2).bound == BOUND_SYSTEM);
     }
 }
 
@@ -185,25 +196,23 @@ static void test_damaged_input(void) {
         char *const texts[] = {mutate(script), mutate(i % 2 ? x86 : aarch64)};
         struct profile profile = profile_of(texts[0]);
         double samples = 0;
-        for (size_t j = 0; j < profile.functions.count; j++)
-            samples += profile.functions.items[j].samples;
+        for (size_t j = 0; j < profile.symbols.count; j++)
+            samples += profile.symbols.items[j].samples;
         CHECK(samples == profile.samples);
-        profile_free(&profile);
         struct code code = code_read(texts[1]);
         if (code.count > 0) {
             code.items[below(code.count)].samples = 1;
-            const struct stretch hot = hot_stretch(&code);
-            CHECK(hot.last < code.count && samples_in(&code, hot) == 1);
+            const struct hot_code hot = find_hot_code(&code);
+            CHECK(hot.range.end <= code.count && samples_in(&code, hot.range) == 1);
         }
-        code_free(&code);
-        for (size_t j = 0; j < COUNT_OF(texts); j++)
-            free(texts[j]);
     }
 }
 
 int main(void) {
     test_profile();
-    test_code();
+    test_x86_code();
+    test_aarch64_code();
+    test_hidden_loops();
     test_snapshots();
     test_bounds();
     test_damaged_input();

@@ -1,10 +1,167 @@
 #include "asm/annotate.h"
 
 #include "asm/loops.h"
-#include "asm/sources.h"
-#include "asm/tidy.h"
+
+// What a lab's `struct lab` may be called.
+#define DESCRIPTOR_NAMES "lab lab_wide lab_plain"
 
 enum { SOURCE_COLUMN = 44 };
+
+static bool switches_section(const struct statement *statement) {
+    return statement->kind == STATEMENT_DIRECTIVE &&
+           is_one_of(statement->name, ".section .text .data .bss");
+}
+
+// ELF's start with .L, and Mach-O's with L.
+static bool is_local_label(const char *name) {
+    return starts_with(name, ".L") || starts_with(name, "LBB") || starts_with(name, "Ltmp") ||
+           starts_with(name, "Lfunc_") || starts_with(name, "Lloh");
+}
+
+// Moves `*at` to the next symbol in some operands and returns its length, or 0 at their end.
+static size_t next_symbol(const char **at) {
+    while (**at) {
+        const size_t length = symbol_length(*at);
+        if (length > 0)
+            return length;
+        const bool not_a_symbol = **at == '%' || **at == '@'; // A register, or a word like @PLT.
+        *at += **at == '"' ? quoted_length(*at) : 1 + (not_a_symbol ? symbol_length(*at + 1) : 0);
+    }
+    return 0;
+}
+
+static void keep_only(struct listing *listing, const bool *keep) {
+    size_t kept = 0;
+    for (size_t i = 0; i < listing->count; i++)
+        if (keep[i])
+            listing->items[kept++] = listing->items[i];
+    listing->count = kept;
+}
+
+static bool is_not_needed(const struct statement *statement) {
+    if (statement->kind != STATEMENT_DIRECTIVE)
+        return statement->kind == STATEMENT_COMMENT;
+    // Apple's assembler warns of a second .build_version, and without one it takes the compiler's.
+    return starts_with(statement->name, ".cfi_") || same(statement->name, ".build_version") ||
+           is_one_of(statement->name, ".ident .addrsig .addrsig_sym .loh .file .loc");
+}
+
+static void drop_unused_labels(struct listing *listing, bool *keep) {
+    struct strings used = {0};
+    for (size_t i = 0; i < listing->count; i++) {
+        const char *at = listing->items[i].operands;
+        for (size_t length; (length = next_symbol(&at)) > 0; at += length)
+            if (is_local_label(at))
+                strings_keep(&used, copy_span(at, length));
+    }
+    for (size_t i = 0; i < listing->count; i++)
+        keep[i] = listing->items[i].kind != STATEMENT_LABEL ||
+                  !is_local_label(listing->items[i].name) ||
+                  strings_has(&used, listing->items[i].name);
+    keep_only(listing, keep);
+}
+
+// An empty section has no effect, except .note.GNU-stack, which says that the stack holds no code.
+static void drop_empty_sections(struct listing *listing, bool *keep) {
+    bool empty = true;
+    for (size_t i = listing->count; i-- > 0;) {
+        const struct statement *const statement = &listing->items[i];
+        keep[i] = !switches_section(statement) || !empty || strstr(statement->operands, ".note.");
+        empty = switches_section(statement);
+    }
+    keep_only(listing, keep);
+}
+
+// Drops comments, debugging sections and line numbers, unwinding notes and unused local labels.
+static void drop_debugging(struct listing *listing) {
+    bool *const keep = NEW(bool, listing->count);
+    bool debugging = false;
+    for (size_t i = 0; i < listing->count; i++) {
+        const struct statement *const statement = &listing->items[i];
+        if (switches_section(statement))
+            debugging =
+                strstr(statement->operands, ".debug_") || strstr(statement->operands, "__DWARF");
+        const bool global = same(statement->name, ".subsections_via_symbols");
+        keep[i] = (!debugging || global) && !is_not_needed(statement);
+    }
+    keep_only(listing, keep);
+    drop_unused_labels(listing, keep);
+    drop_empty_sections(listing, keep);
+}
+
+static void add_first_operands(const struct listing *listing, const char *directives,
+                               struct strings *symbols) {
+    for (size_t i = 0; i < listing->count; i++) {
+        const char *const operands = listing->items[i].operands;
+        if (is_one_of(listing->items[i].name, directives))
+            strings_keep(symbols, copy_span(operands, symbol_length(operands)));
+    }
+}
+
+static struct strings defined_symbols(const struct listing *listing) {
+    struct strings symbols = {0};
+    for (size_t i = 0; i < listing->count; i++)
+        if (listing->items[i].kind == STATEMENT_LABEL &&
+            !isdigit((unsigned char)*listing->items[i].name))
+            strings_add(&symbols, listing->items[i].name);
+    add_first_operands(listing, ".local .lcomm .set .equ", &symbols);
+    // On a Mac: .zerofill SEGMENT,SECTION,NAME,BYTES
+    for (size_t i = 0; i < listing->count; i++) {
+        const char *at =
+            same(listing->items[i].name, ".zerofill") ? listing->items[i].operands : "";
+        if ((at = strchr(at, ',')) && (at = strchr(at + 1, ',')))
+            strings_keep(&symbols, copy_span(at + 1, symbol_length(at + 1)));
+    }
+    return symbols;
+}
+
+// Gives each of `symbols` in the string a suffix, so that .L3 becomes .L3_2_ in the second file.
+static void rename_in(const char **string, const struct strings *symbols, size_t suffix) {
+    struct text renamed = {0};
+    const char *copied = *string, *at = *string;
+    for (size_t length; (length = next_symbol(&at)) > 0; copied = at += length) {
+        text_add(&renamed, copied, (size_t)(at - copied) + length);
+        if (strings_has(symbols, copy_span(at, length)))
+            text_printf(&renamed, "_%zu_", suffix);
+    }
+    text_printf(&renamed, "%s", copied);
+    *string = text_take(&renamed);
+}
+
+// Renames the private symbols of each listing that another listing also has.
+static void separate_symbols(struct listing *listings, size_t count) {
+    struct strings taken = {0};
+    for (size_t file = 0; file < count; file++)
+        add_first_operands(&listings[file], ".globl .global .weak", &taken);
+    for (size_t file = 0; file < count; file++) {
+        struct listing *const listing = &listings[file];
+        struct strings defined = defined_symbols(listing), exported = {0}, clashes = {0};
+        add_first_operands(listing, ".globl .global .weak", &exported);
+        for (size_t i = 0; i < defined.count; i++)
+            if (strings_has(&taken, defined.items[i]) && !strings_has(&exported, defined.items[i]))
+                strings_add(&clashes, defined.items[i]);
+        for (size_t i = 0; i < listing->count; i++) {
+            struct statement *const statement = &listing->items[i];
+            rename_in(statement->kind == STATEMENT_LABEL ? &statement->name : &statement->operands,
+                      &clashes, file + 1);
+        }
+        for (size_t i = 0; i < defined.count; i++)
+            strings_add(&taken, defined.items[i]);
+    }
+}
+
+// The joined listing is one file, so only the lab's descriptor need be seen from outside it. This
+// makes every other symbol private, and a lab's function may then share its name with the
+// harness's.
+static void hide_symbols(struct listing *listing) {
+    bool *const keep = NEW(bool, listing->count);
+    for (size_t i = 0; i < listing->count; i++) {
+        const char *const symbol = listing->items[i].operands;
+        keep[i] = !same(listing->items[i].name, ".globl") ||
+                  is_one_of(symbol + (*symbol == '_'), DESCRIPTOR_NAMES);
+    }
+    keep_only(listing, keep);
+}
 
 // `*shown` is the source line that stands beside an earlier instruction since the last label.
 static void write_statement(struct text *out, const struct statement *statement, enum isa isa,
@@ -39,10 +196,10 @@ static void begin_region(struct text *out, const char *name, const struct hot_lo
     text_printf(out, "# " MARK_BEGIN " %s\n", name);
     if (loop->elements > 0)
         text_printf(out, "# " MARK_ELEMENTS " %zu\n", loop->elements);
-    if (loop->rivals > 0)
-        text_printf(out, "# " MARK_RIVALS " %zu\n", loop->rivals);
-    if (loop->aside > 0)
-        text_printf(out, "# " MARK_ASIDE " %zu\n", loop->aside);
+    if (loop->other_loops > 0)
+        text_printf(out, "# " MARK_OTHER_LOOPS " %zu\n", loop->other_loops);
+    if (loop->cold_instructions > 0)
+        text_printf(out, "# " MARK_COLD " %zu\n", loop->cold_instructions);
 }
 
 static void write_listing(struct text *out, const struct listing *listing, size_t element_bytes) {
@@ -60,10 +217,10 @@ static void write_listing(struct text *out, const struct listing *listing, size_
         if (starting && *starting->label && strstr(section, "lab_kernels")) {
             // Mach-O, a Mac's format, puts an underscore before each name.
             name = starting->label + (strstr(section, "__TEXT") && *starting->label == '_');
-            loop = find_hot_loop(listing, starting->range, element_bytes);
             text_printf(out, "\n# ======== %s ========\n", name);
-            if (loop.why_none)
-                text_printf(out, "# " MARK_NO_REGION " %s: %s\n", name, loop.why_none);
+            const char *error;
+            if (!find_hot_loop(listing, starting->range, element_bytes, &loop, &error))
+                text_printf(out, "# " MARK_NO_REGION " %s: %s\n", name, error);
         }
         if (i == loop.range.first && loop.range.end > 0)
             begin_region(out, name, &loop);
@@ -71,7 +228,6 @@ static void write_listing(struct text *out, const struct listing *listing, size_
         if (i + 1 == loop.range.end)
             text_printf(out, "# " MARK_END " %s\n", name);
     }
-    free(functions.items);
 }
 
 char *annotate(const struct strings *parts, const char *built_with) {
@@ -79,7 +235,7 @@ char *annotate(const struct strings *parts, const char *built_with) {
     for (size_t i = 0; i < parts->count; i++) {
         listings[i] = listing_parse(parts->items[i]);
         attach_sources(&listings[i]);
-        drop_clutter(&listings[i]);
+        drop_debugging(&listings[i]);
     }
     separate_symbols(listings, parts->count);
     struct text out = {0};
@@ -94,8 +250,6 @@ char *annotate(const struct strings *parts, const char *built_with) {
         hide_symbols(&listings[i]);
         text_printf(&out, "\n        .text\n");
         write_listing(&out, &listings[i], element_bytes);
-        listing_free(&listings[i]);
     }
-    free(listings);
     return text_take(&out);
 }

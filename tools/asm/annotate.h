@@ -10,12 +10,12 @@
 #define MARK_BEGIN "LLVM-MCA-BEGIN"
 #define MARK_END "LLVM-MCA-END"
 #define MARK_ELEMENTS "elements per iteration:"
-#define MARK_RIVALS "loops left out as set-up or remainder:"
-#define MARK_ASIDE "instructions left out, on a path that the compiler took for rare:"
+#define MARK_OTHER_LOOPS "loops left out as set-up or remainder:"
+#define MARK_COLD "instructions left out, on a path that the compiler took for rare:"
 #define MARK_NO_REGION "no region for"
 #define MARK_BUILT_WITH "built with:"
 
-// `parts` has the assembly of each C file. The caller frees the listing.
+// `parts` has the assembly of each C file.
 char *annotate(const struct strings *parts, const char *built_with);
 
 #endif

@@ -1,42 +1,5 @@
 #include "asm/flow.h"
 
-enum flow flow_of(const struct statement *statement, enum isa isa) {
-    const char *const name = statement->name;
-    if (statement->kind != STATEMENT_INSTRUCTION)
-        return FLOW_ONWARD;
-    if (is_one_of(name, "ret retq retaa retab ud2 brk hlt") ||
-        (is_one_of(name, "rep repz") && starts_with(statement->operands, "ret")))
-        return FLOW_RETURN;
-    if (is_one_of(name, "call callq bl blr"))
-        return FLOW_CALL;
-    if (isa != ISA_AARCH64) {
-        if (starts_with(name, "jmp") ||
-            (same(name, "notrack") && starts_with(statement->operands, "jmp")))
-            return FLOW_JUMP;
-        return *name == 'j' || same(name, "loop") ? FLOW_BRANCH : FLOW_ONWARD;
-    }
-    if (is_one_of(name, "b br"))
-        return FLOW_JUMP;
-    const bool branch =
-        starts_with(name, "b.") || is_one_of(name, "cbz cbnz tbz tbnz") ||
-        (*name == 'b' && is_one_of(name + 1, "eq ne cs hs cc lo mi pl vs vc hi ls ge lt gt le"));
-    return branch ? FLOW_BRANCH : FLOW_ONWARD;
-}
-
-const char *destination_of(const struct statement *statement, enum isa isa) {
-    const bool tests_register = isa == ISA_AARCH64 && strchr("ct", *statement->name);
-    const char *const comma = tests_register ? strrchr(statement->operands, ',') : NULL;
-    return skip_spaces(comma ? comma + 1 : statement->operands);
-}
-
-bool is_indirect(const struct statement *statement, enum isa isa) {
-    const char *const destination = statement->operands;
-    if (isa == ISA_AARCH64)
-        return is_one_of(statement->name, "br blr");
-    return *destination == '*' || same(statement->name, "notrack") || ends_with(destination, "]") ||
-           x86_register_number(destination) >= 0;
-}
-
 struct label {
     const char *name;
     size_t at;
@@ -79,7 +42,6 @@ size_t *find_targets(const struct listing *listing, struct range range) {
         else if (found)
             targets[i] = found->at;
     }
-    free(labels);
     return targets;
 }
 
@@ -103,13 +65,14 @@ static bool is_declared(const struct listing *listing, size_t at) {
 }
 
 // People name their labels, as in `again:` or `skip:`. One that a branch leads to or passes over
-// starts no function. Returns, for each statement, how many more branches span it than the last.
-// A compiler's jump to a name is a call that need not return, so it spans nothing.
-static long *count_spans(const struct listing *listing) {
+// starts no function. Returns an array with +1 where such a branch's span begins and -1 where it
+// ends, so a running sum counts the branches over a statement. In a compiler's output a jump to a
+// name is a tail call, and is not counted.
+static long *span_changes(const struct listing *listing) {
     bool compiled = false;
     for (size_t i = 0; i < listing->count; i++)
         compiled |= listing->items[i].kind == STATEMENT_LABEL && is_made_up(listing->items[i].name);
-    size_t *const targets = find_targets(listing, (struct range){0, listing->count});
+    const size_t *const targets = find_targets(listing, (struct range){0, listing->count});
     long *const changes = NEW(long, listing->count + 1);
     for (size_t from = 0; from < listing->count; from++) {
         const size_t to = targets[from];
@@ -119,14 +82,13 @@ static long *count_spans(const struct listing *listing) {
         changes[(from < to ? from : to) + 1]++;
         changes[(from < to ? to : from) + 1]--;
     }
-    free(targets);
     return changes;
 }
 
 struct functions find_functions(const struct listing *listing) {
     struct functions functions = {0};
     struct function current = {"", {0, 0}};
-    long *const changes = count_spans(listing), spans = 0;
+    long *const changes = span_changes(listing), spans = 0;
     for (size_t i = 0; i <= listing->count; i++) {
         spans += changes[i];
         const char *const name = i < listing->count ? listing->items[i].name : "";
@@ -141,6 +103,162 @@ struct functions find_functions(const struct listing *listing) {
             APPEND(struct function, &functions, current);
         current = (struct function){name, {i, i}};
     }
-    free(changes);
     return functions;
+}
+
+// Whether the walk met `node` while it was inside `ancestor`.
+static bool descends(const struct graph *graph, size_t node, size_t ancestor) {
+    return graph->nodes[ancestor].entered <= graph->nodes[node].entered &&
+           graph->nodes[node].entered <= graph->nodes[ancestor].left;
+}
+
+static bool jumps_anywhere(const struct graph *graph, size_t node) {
+    const struct statement *const statement = &graph->statements[node];
+    return flow_of(statement, graph->listing->isa) == FLOW_JUMP &&
+           is_indirect(statement, graph->listing->isa);
+}
+
+// Returns the nodes in the order in which it met them.
+static struct path walk_depth_first(const struct graph *graph, bool is_fragment) {
+    struct path met = {0}, stack = {0};
+    size_t first_unmet = 0;
+    APPEND(size_t, &stack, 0);
+    while (stack.count > 0) {
+        const size_t at = stack.items[stack.count - 1];
+        struct node *const node = &graph->nodes[at];
+        if (!node->entered) {
+            APPEND(size_t, &met, at);
+            node->entered = met.count;
+        }
+        size_t next = NOWHERE;
+        if (is_fragment && met.count < graph->count && (at == 0 || jumps_anywhere(graph, at))) {
+            while (graph->nodes[first_unmet].entered)
+                first_unmet++;
+            next = first_unmet;
+        }
+        for (size_t way = 2; way-- > 0;)
+            if (node->next[way] != NOWHERE && !graph->nodes[node->next[way]].entered)
+                next = node->next[way];
+        node->left = met.count;
+        if (next == NOWHERE)
+            stack.count--;
+        else
+            APPEND(size_t, &stack, next);
+    }
+    return met;
+}
+
+// Goes backward from the head's back edges. `before` lists the nodes that lead to each node.
+static void add_loop(struct graph *graph, size_t head, const struct path *before) {
+    const size_t number = graph->loops.count, parent = graph->nodes[head].loop;
+    struct loop loop = {head, parent, 1, true, {head, head + 1}};
+    struct path waiting = {0};
+    APPEND(size_t, &waiting, head);
+    while (waiting.count > 0) {
+        const struct path *const sources = &before[waiting.items[--waiting.count]];
+        for (size_t i = 0; i < sources->count; i++) {
+            const size_t at = sources->items[i];
+            if (!descends(graph, at, head) || graph->nodes[at].loop == number)
+                continue;
+            graph->nodes[at].loop = graph->nodes[head].loop = number;
+            loop.extent.first = at < loop.extent.first ? at : loop.extent.first;
+            loop.extent.end = at >= loop.extent.end ? at + 1 : loop.extent.end;
+            APPEND(size_t, &waiting, at);
+        }
+    }
+    if (graph->nodes[head].loop != number)
+        return;
+    if (parent != NOWHERE) {
+        graph->loops.items[parent].innermost = false;
+        loop.depth += graph->loops.items[parent].depth;
+    }
+    APPEND(struct loop, &graph->loops, loop);
+}
+
+static void find_loops(struct graph *graph, bool is_fragment) {
+    const struct path met = walk_depth_first(graph, is_fragment);
+    struct path *const before = NEW(struct path, graph->count);
+    for (size_t i = 0; i < met.count; i++)
+        for (size_t way = 0; way < 2; way++)
+            if (graph->nodes[met.items[i]].next[way] != NOWHERE)
+                APPEND(size_t, &before[graph->nodes[met.items[i]].next[way]], met.items[i]);
+    for (size_t i = 0; i < met.count; i++)
+        add_loop(graph, met.items[i], before);
+}
+
+static struct graph build_graph(const struct listing *listing, struct range range,
+                                bool is_fragment) {
+    const size_t count = range.end - range.first;
+    struct graph graph = {
+        listing, listing->items + range.first, NEW(struct node, count), count, {0}};
+    const size_t *const targets = find_targets(listing, range);
+    for (size_t i = 0; i < count; i++) {
+        const enum flow flow = flow_of(&graph.statements[i], listing->isa);
+        const bool falls = flow != FLOW_JUMP && flow != FLOW_RETURN && i + 1 < count;
+        graph.nodes[i] = (struct node){{falls ? i + 1 : NOWHERE, targets[i]}, NOWHERE, 0, 0};
+    }
+    if (count > 0)
+        find_loops(&graph, is_fragment);
+    return graph;
+}
+
+struct graph graph_of_function(const struct listing *listing, struct range function) {
+    return build_graph(listing, function, false);
+}
+
+struct graph graph_of_fragment(const struct listing *listing) {
+    return build_graph(listing, (struct range){0, listing->count}, true);
+}
+
+bool is_in_loop(const struct graph *graph, size_t node, size_t loop) {
+    size_t level = node == NOWHERE ? NOWHERE : graph->nodes[node].loop;
+    while (level != NOWHERE && level != loop)
+        level = graph->loops.items[level].parent;
+    return level == loop;
+}
+
+// Breadth first, noting where each node was reached from. A function with 40 loops needs thousands
+// of these searches, so each gives back its memory.
+struct path shortest_path(const struct graph *graph, size_t from, size_t to) {
+    struct arena search = {0};
+    arena_enter(&search);
+    struct visit {
+        bool made;
+        size_t from, steps;
+    } *const visits = NEW(struct visit, graph->count);
+    size_t *const queue = NEW(size_t, graph->count + 1), queued = 0;
+    arena_leave(&search);
+    queue[queued++] = from;
+    for (size_t i = 0; i < queued && !visits[to].made; i++) {
+        const size_t at = queue[i];
+        for (size_t way = 0; way < 2; way++) {
+            const size_t next = graph->nodes[at].next[way];
+            if (next == NOWHERE || visits[next].made ||
+                (descends(graph, at, next) && (next != from || next != to)))
+                continue;
+            visits[next] = (struct visit){true, at, visits[at].steps + 1};
+            queue[queued++] = next;
+        }
+    }
+    const size_t steps = visits[to].steps;
+    const struct path path = {NEW(size_t, steps), steps, steps};
+    for (size_t i = steps, at = to; i-- > 0;)
+        path.items[i] = at = visits[at].from;
+    arena_release(&search);
+    return path;
+}
+
+struct path iteration_path(const struct graph *graph, size_t loop, uint64_t choices) {
+    const size_t head = graph->loops.items[loop].head;
+    struct path path = {0};
+    size_t at = head;
+    do {
+        APPEND(size_t, &path, at);
+        const size_t *const next = graph->nodes[at].next;
+        const bool falls = is_in_loop(graph, next[0], loop);
+        const bool free_choice = falls && is_in_loop(graph, next[1], loop);
+        at = next[free_choice ? choices & 1 : !falls];
+        choices = free_choice ? choices >> 1 | choices << 63 : choices;
+    } while (at != head && at != NOWHERE && path.count < graph->count);
+    return path;
 }

@@ -22,7 +22,11 @@ const char *isa_name(enum isa isa);
 enum isa isa_of_register(const char *name);
 enum isa guess_isa(const char *assembly);
 
-// The number, from 0 to 15, of the x86 integer register that has this name at any width; else -1.
-int x86_register_number(const char *name);
+enum { REGISTER_COUNT = 32, NO_REGISTER = -1 };
+
+// The number of the general register that has this lower-case name at any width, so %rax and eax
+// are both 0, and x5 and w5 both 5. Any other word gives NO_REGISTER.
+int register_number(const char *name, enum isa isa);
+int stack_register(enum isa isa);
 
 #endif

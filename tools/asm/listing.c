@@ -1,5 +1,7 @@
 #include "asm/listing.h"
 
+#include "base/files.h"
+
 size_t symbol_length(const char *at) {
     size_t length = 0;
     while (isalnum((unsigned char)at[length]) || at[length] == '_' || at[length] == '.' ||
@@ -36,12 +38,13 @@ struct strings split_operands(const char *operands) {
 struct parser {
     struct listing listing;
     size_t line;
-    bool semicolon_comments; // Apple's assembler for AArch64; elsewhere it parts statements.
+    bool semicolon_comments; // Apple's assembler for AArch64; elsewhere `;` ends a statement.
 };
 
-static void add(struct parser *parser, enum statement_kind kind, char *name, char *operands) {
+static void add(struct parser *parser, enum statement_kind kind, const char *name,
+                const char *operands) {
     APPEND(struct statement, &parser->listing,
-           (struct statement){kind, trim(name), trim(operands), parser->line, NULL, false});
+           (struct statement){kind, name, operands, parser->line, NULL, false});
 }
 
 // On AArch64 a # inside a statement starts a constant.
@@ -56,7 +59,7 @@ static const char *parse_comment(struct parser *parser, const char *at) {
     const char *const close = block ? strstr(at, "*/") : NULL;
     const size_t length = close ? (size_t)(close - at) : strcspn(at, block ? "" : "\n");
     char *const words = copy_span(at, length);
-    add(parser, STATEMENT_COMMENT, words, copy_string(""));
+    add(parser, STATEMENT_COMMENT, trim(words), "");
     for (char *newline; (newline = strchr(words, '\n'));)
         *newline = ' ';
     for (size_t i = 0; i < length; i++)
@@ -67,7 +70,7 @@ static const char *parse_comment(struct parser *parser, const char *at) {
 static const char *parse_statement(struct parser *parser, const char *at) {
     const size_t name = *at == '"' ? quoted_length(at) : symbol_length(at);
     if (name > 0 && at[name] == ':') {
-        add(parser, STATEMENT_LABEL, copy_span(at, name), copy_string(""));
+        add(parser, STATEMENT_LABEL, trim(copy_span(at, name)), "");
         return at + name + 1;
     }
     const char *end = at + (name ? name : 1);
@@ -78,8 +81,8 @@ static const char *parse_statement(struct parser *parser, const char *at) {
     while (at + word < end && !isspace((unsigned char)at[word]))
         word++;
     const bool directive = *at == '.' || *skip_spaces(at + name) == '=';
-    add(parser, directive ? STATEMENT_DIRECTIVE : STATEMENT_INSTRUCTION, copy_span(at, word),
-        copy_span(at + word, (size_t)(end - at) - word));
+    add(parser, directive ? STATEMENT_DIRECTIVE : STATEMENT_INSTRUCTION, trim(copy_span(at, word)),
+        trim(copy_span(at + word, (size_t)(end - at) - word)));
     return end;
 }
 
@@ -118,19 +121,6 @@ size_t count_instructions(const struct listing *listing, struct range range) {
     return count;
 }
 
-void statement_free(struct statement *statement) {
-    free(statement->name);
-    free(statement->operands);
-    free(statement->source);
-}
-
-void listing_free(struct listing *listing) {
-    for (size_t i = 0; i < listing->count; i++)
-        statement_free(&listing->items[i]);
-    free(listing->items);
-    *listing = (struct listing){0};
-}
-
 void statement_print(const struct statement *statement, struct text *out) {
     if (statement->kind == STATEMENT_LABEL)
         text_printf(out, "%s:\n", statement->name);
@@ -140,4 +130,55 @@ void statement_print(const struct statement *statement, struct text *out) {
         text_printf(out, "        %-7s %s\n", statement->name, statement->operands);
     else
         text_printf(out, "        %s\n", statement->name);
+}
+
+enum { MOST_SOURCE_FILES = 256 };
+
+struct source_file {
+    const char *path;
+    struct strings lines;
+};
+
+static char *unquote(const char *quoted) {
+    return copy_span(quoted + 1, strcspn(quoted + 1, "\""));
+}
+
+// .file NUMBER ["FOLDER"] "PATH" ...
+static struct source_file read_source(const char *first) {
+    const char *const second = skip_spaces(first + quoted_length(first));
+    const char *const folder = unquote(first), *const path =
+                                                   unquote(*second == '"' ? second : first);
+    // A header that is not under the working folder is the system's, and of no interest.
+    const char *text = *path == '/' && !ends_with(path, ".c") ? NULL : read_text(path, NULL);
+    if (!text && ends_with(path, ".c"))
+        text = read_text(format_string("%s/%s", folder, path), NULL);
+    return (struct source_file){path, split_lines(text ? text : "")};
+}
+
+static bool is_named_hot(const struct strings *lines, size_t line) {
+    const char *const above = line > 1 ? skip_spaces(lines->items[line - 2]) : "";
+    return strstr(lines->items[line - 1], HOT_LOOP_COMMENT) ||
+           (*above == '/' && strstr(above, HOT_LOOP_COMMENT));
+}
+
+void attach_sources(struct listing *listing) {
+    struct source_file files[MOST_SOURCE_FILES] = {0};
+    const struct source_file *file = files;
+    size_t line = 0;
+    for (size_t i = 0; i < listing->count; i++) {
+        struct statement *const statement = &listing->items[i];
+        char *rest;
+        const size_t number = strtoul(statement->operands, &rest, 10) % MOST_SOURCE_FILES;
+        if (statement->kind == STATEMENT_INSTRUCTION && line > 0 && line <= file->lines.count) {
+            statement->source = format_string("%s:%zu  %s", base_name(file->path), line,
+                                              trim(file->lines.items[line - 1]));
+            statement->named_hot = is_named_hot(&file->lines, line);
+        } else if (same(statement->name, ".loc")) {
+            file = &files[number];
+            line = strtoul(rest, NULL, 10);
+        } else if (same(statement->name, ".file") && rest != statement->operands &&
+                   strchr(rest, '"') && !files[number].path) {
+            files[number] = read_source(strchr(rest, '"'));
+        }
+    }
 }

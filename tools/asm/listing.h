@@ -14,12 +14,12 @@ enum statement_kind {
 
 struct statement {
     enum statement_kind kind;
-    char *name;     // The label, directive or mnemonic; or a comment's text.
-    char *operands; // Empty for a label or a comment.
-    size_t line;    // In the text that was parsed, from 1.
+    const char *name;     // The label, directive or mnemonic; or a comment's text.
+    const char *operands; // Empty for a label or a comment.
+    size_t line;          // In the text that was parsed, from 1.
     // Where an instruction came from, once attach_sources has run.
-    char *source;   // Such as "kernel.c:12  sum += a[i];", or NULL.
-    bool named_hot; // The author has marked that line as the hot loop's.
+    const char *source; // Such as "kernel.c:12  sum += a[i];", or NULL.
+    bool named_hot;     // The author has marked that line as the hot loop's.
 };
 
 // Statements of a listing, from `first` up to but without `end`.
@@ -36,10 +36,16 @@ struct listing {
 
 // Any text parses: what is not a label, a directive or a comment is an instruction.
 struct listing listing_parse(const char *text);
-void listing_free(struct listing *listing);
 size_t count_instructions(const struct listing *listing, struct range range);
-void statement_free(struct statement *statement);
 void statement_print(const struct statement *statement, struct text *out);
+
+// In a comment on a loop's first line, or alone on the line above, it names the hot loop. Being a
+// comment, it cannot change the code, as a marker written with asm() does.
+#define HOT_LOOP_COMMENT "LAB_HOT_LOOP"
+
+// Sets each instruction's `source` and `named_hot` from the C files, by the .file and .loc
+// directives that a compiler writes with -g or -g1.
+void attach_sources(struct listing *listing);
 
 // Splits at the commas that are outside brackets and strings.
 struct strings split_operands(const char *operands);

@@ -7,12 +7,14 @@
 // round them, and can stop a loop from being vectorised. So the marker works on the compiler's
 // output:
 //
-//   listing.h    parses the assembly into statements
-//   sources.h    finds the line of C behind each instruction
-//   tidy.h       drops what only debuggers need, and keeps the files' private names apart
-//   flow.h       divides the statements into functions
-//   loops.h      finds the hot loop of each variant, and the elements in one iteration
-//   annotate.h   calls those in turn, and writes the result
+//   listing.h    parses the assembly into statements, and finds the line of C behind each
+//   decode.h     says what one instruction does
+//   flow.h       divides the statements into functions, and finds their loops
+//   trace.h      runs a loop on emulator.h's CPU, to count the elements in one iteration
+//   loops.h      chooses each variant's hot loop
+//   annotate.h   calls those, drops what only debuggers need, and writes the result
+//
+// `tools/lab predict`, `measure` and `profile` use the same modules, and also dialects.h.
 #include "asm/annotate.h"
 #include "base/files.h"
 
@@ -22,15 +24,12 @@ int main(int count, char **arguments) {
         fail(STATUS_USAGE, "usage: mark BUILT_WITH FILE.s...");
     struct strings parts = {0};
     for (int i = 2; i < count; i++) {
-        const char *why;
-        char *const part = read_text(arguments[i], &why);
+        const char *error;
+        char *const part = read_text(arguments[i], &error);
         if (!part)
-            fail(STATUS_FAILED, "cannot read %s: %s", arguments[i], why);
+            fail(STATUS_FAILED, "cannot read %s: %s", arguments[i], error);
         strings_keep(&parts, part);
     }
-    char *const listing = annotate(&parts, arguments[1]);
-    fputs(listing, stdout);
-    free(listing);
-    strings_free(&parts);
+    fputs(annotate(&parts, arguments[1]), stdout);
     return (int)finish_output(STATUS_OK);
 }

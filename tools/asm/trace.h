@@ -1,19 +1,28 @@
-// Runs paths of a function on the make-believe CPU (cpu.h), to learn what its loops do.
+// What a loop does, learnt by running it on the emulator: how many elements one iteration takes,
+// and how many iterations it makes. Only the assembly can say, as the compiler may have unrolled or
+// vectorised the source.
 #ifndef TRACE_H
 #define TRACE_H
 
-#include "asm/cpu.h"
-#include "asm/graph.h"
+#include "asm/flow.h"
 
-// One iteration.
-struct trace {
-    struct accesses accesses;                 // In order. The caller frees the items.
-    uint64_t registers[CPU_REGISTERS], stack; // At its end.
+// In place of an element's bytes: nothing is known of it, or it is one multiply of floats. lab.h
+// has the same two values.
+#define ELEMENT_UNKNOWN ((size_t)-1)
+#define ELEMENT_MULTIPLY ((size_t)-2)
+
+struct stride {
+    bool walks_array;
+    size_t width; // The bytes, counts or multiplies of an iteration, to compare a function's loops.
+    size_t elements; // 0 when the instructions do not tell.
+    size_t accesses; // The loads and stores that walk an array.
+    unsigned work;   // Each enum work that it does, joined with |. Only those accesses count.
+    bool vectors;
+    bool only_fills; // It does no more than store and count, as a loop that clears an array does.
 };
 
-// Records `count` iterations in a row, after one that lets the registers settle.
-void trace_iterations(const struct graph *graph, const struct path *iteration, struct trace *traces,
-                      size_t count);
+// `loop` is an innermost one.
+struct stride find_stride(const struct graph *graph, size_t loop, size_t element_bytes);
 
 // The iterations that a loop makes each time, when the instructions fix them, as in
 // `for (i = 0; i < 256; i++)`. 0 when they depend on the input.

@@ -1,206 +1,208 @@
 #include "profile/code.h"
 
-static int register_at(const char *text) {
-    text += strspn(text, " %");
-    size_t length = 0;
-    while (isalnum((unsigned char)text[length]))
-        length++;
-    return register_named(text, length);
-}
+#include "asm/dialects.h"
+#include "base/process.h"
+#include "base/stats.h"
 
-static bool starts_with_any(const char *word, const char *prefixes) {
-    for (size_t length; *prefixes; prefixes = skip_spaces(prefixes + length)) {
-        length = strcspn(prefixes, " ");
-        if (strncmp(word, prefixes, length) == 0)
-            return true;
-    }
-    return false;
-}
-
-static enum instruction_kind kind_of(const char *name) {
-    if (is_one_of(name, "jmp jmpq b br"))
-        return KIND_JUMP;
-    if (starts_with_any(name, "j b. cbz cbnz tbz tbnz"))
-        return KIND_BRANCH;
-    if (is_one_of(name, "call callq bl blr"))
-        return KIND_CALL;
-    if (starts_with(name, "ret"))
-        return KIND_RETURN;
-    if (is_one_of(name, "syscall svc"))
-        return KIND_SYSTEM_CALL;
-    if (starts_with_any(name, "lock mfence pause ldadd ldaxr ldxr cas swp dmb"))
-        return KIND_ATOMIC;
-    return starts_with(name, "rep") ? KIND_STRING : KIND_PLAIN;
-}
-
-// AT&T syntax: add $0x8,%rax; mov %rdx,0x10(%rdi,%rcx,8). What is written comes last.
-static void read_x86(struct operation *operation, const char *name, const char *operands) {
-    const char *const open = strchr(operands, '('), *const close = strrchr(operands, ')'),
-                      *const comma = strrchr(operands, ',');
-    const char *const last = comma ? comma + 1 : operands;
-    const bool only_reads = starts_with_any(name, "cmp test bt push prefetch nop") ||
-                            (!comma && starts_with_any(name, "mul imul div idiv"));
-    if (*last == '%' && !strchr(last, ')') && !only_reads) {
-        operation->written = register_at(last);
-        operation->narrow = last[1] == 'e' || ends_with(last, "d");
-    }
-    const int64_t constant = (int64_t)strtoull(operands + (*operands == '$'), NULL, 0),
-                  value = operation->narrow ? (int32_t)constant : constant;
-    if (operation->written >= 0 && *operands == '$' && is_one_of(name, "add sub") &&
-        value != INT64_MIN)
-        operation->step = same(name, "add") ? value : -value;
-    if (operation->written >= 0 && is_one_of(name, "inc dec"))
-        operation->step = same(name, "inc") ? 1 : -1;
-    if (!open || close < open || starts_with(name, "nop"))
-        return;
-    const char *const second = memchr(open, ',', (size_t)(close - open)), *start = open;
-    operation->base = register_at(open + 1);
-    operation->index = second ? register_at(second + 1) : -1;
-    operation->scale = second && isdigit((unsigned char)close[-1]) ? close[-1] - '0' : 1;
-    if (same(name, "lea")) {
-        operation->step = !second && operation->base == operation->written ? value : 0;
-        return;
-    }
-    while (start > operands && start[-1] != ',')
-        start--;
-    operation->place = copy_span(start, (size_t)(close + 1 - start));
-    operation->stores =
-        !close[1] && !only_reads && operation->kind != KIND_CALL && operation->kind != KIND_JUMP;
-    if (starts_with(name, "xchg"))
-        operation->kind = KIND_ATOMIC;
-}
-
-// add x0, x0, #0x8; ldr x1, [x2, x3, lsl #3]; ldr x1, [x2], #8. What is written comes first.
-static void read_aarch64(struct operation *operation, const char *name, const char *operands) {
-    const char *const open = strchr(operands, '['), *const close = strrchr(operands, ']'),
-                      *const comma = strchr(operands, ','), *const hash = strrchr(operands, '#');
-    const int64_t constant = hash ? strtoll(hash + 1, NULL, 0) % (1 << 30) : 0;
-    if (operation->kind == KIND_PLAIN && !starts_with_any(name, "st cmp cmn tst ccm prfm")) {
-        operation->written = register_at(operands);
-        operation->narrow = *operands == 'w';
-    }
-    if (is_one_of(name, "add adds sub subs") && comma && operation->written >= 0 &&
-        register_at(comma + 1) == operation->written && hash == strchr(operands, '#') && hash &&
-        hash[-2] == ',')
-        operation->step = *name == 'a' ? constant : -constant;
-    if (!open || close < open || !starts_with_any(name, "ld st"))
-        return;
-    const char *const second = memchr(open, ',', (size_t)(close - open));
-    operation->place = copy_span(open, (size_t)(close + 1 - open));
-    operation->stores = starts_with(name, "st");
-    operation->base = register_at(open + 1);
-    operation->index = second ? register_at(second + 1) : -1;
-    operation->scale = operation->index >= 0 && hash ? 1 << (constant & 7) : 1;
-    if (close[1] && hash) { // It moves its base on, which matters more here than what it loads.
-        operation->written = operation->base;
-        operation->step = constant;
-        operation->narrow = false;
-    }
-}
-
-// "    1200:\timul   %rcx,%rax", perhaps with a comment or a label after it.
-static struct operation read_operation(uint64_t address, const char *text) {
-    for (const char *rest; rest = skip_spaces(text + strcspn(text, " \t")),
-                           *rest && starts_with_any(text, "notrack bnd data16");)
-        text = rest;
-    struct operation operation = {.address = address, .written = -1, .base = -1, .index = -1};
-    operation.text = copy_span(text, strcspn(text, "</"));
-    char *const comment = strstr(operation.text, "# ");
-    if (comment)
-        *comment = '\0';
-    trim(operation.text);
-    char *const name = copy_span(operation.text, strcspn(operation.text, " \t"));
-    const char *const operands = skip_spaces(operation.text + strlen(name));
-    operation.kind = same(operands, "ret") ? KIND_RETURN : kind_of(name);
-    const char *const space = strrchr(operands, ' '), *const last = space ? space + 1 : operands;
-    char *end;
-    const uint64_t target = strtoull(last, &end, 16);
-    if ((operation.kind == KIND_BRANCH || operation.kind == KIND_JUMP) && !*end)
-        operation.target = target;
-    if (strchr(operands, '%'))
-        read_x86(&operation, name, operands);
-    else
-        read_aarch64(&operation, name, operands);
-    free(name);
-    return operation;
-}
+#include <inttypes.h>
 
 struct code code_read(const char *disassembly) {
+    const struct listing listing = listing_parse(assembly_of_disassembly(disassembly));
+    const struct graph graph = graph_of_fragment(&listing);
     struct code code = {0};
-    struct strings lines = split_lines(disassembly);
-    for (size_t i = 0; i < lines.count; i++) {
-        char *rest;
-        const uint64_t address = strtoull(lines.items[i], &rest, 16);
-        if (rest != lines.items[i] && *rest == ':' && isspace((unsigned char)rest[1]) &&
-            (code.count == 0 || address > code.items[code.count - 1].address))
-            APPEND(struct operation, &code, read_operation(address, skip_spaces(rest + 1)));
+    size_t *const index = NEW(size_t, listing.count + 1); // The instructions before each statement.
+    uint64_t address = 0;
+    for (size_t i = 0; i < listing.count; i++) {
+        const struct statement *const one = &listing.items[i];
+        if (one->kind == STATEMENT_LABEL && starts_with(one->name, ADDRESS_LABEL))
+            address = strtoull(one->name + strlen(ADDRESS_LABEL), NULL, 16);
+        else if (one->kind == STATEMENT_INSTRUCTION &&
+                 (code.count == 0 || address > code.items[code.count - 1].address))
+            APPEND(struct instruction, &code,
+                   (struct instruction){.address = address,
+                                        .name = one->name,
+                                        .text = format_string("%s %s", one->name, one->operands),
+                                        .effects = effects_of(one, listing.isa),
+                                        .target = graph.nodes[i].next[1],
+                                        .loop = graph.nodes[i].loop});
+        index[i + 1] = code.count;
     }
-    strings_free(&lines);
+    // The graph counts statements, of which every other one is a label.
+    for (size_t i = 0; i < code.count; i++)
+        if (code.items[i].target != NOWHERE)
+            code.items[i].target = index[code.items[i].target];
+    for (size_t i = 0; i < graph.loops.count; i++) {
+        const struct range extent = graph.loops.items[i].extent;
+        APPEND(struct range, &code.loops, (struct range){index[extent.first], index[extent.end]});
+    }
     return code;
 }
 
-void code_free(struct code *code) {
-    for (size_t i = 0; i < code->count; i++) {
-        free(code->items[i].text);
-        free(code->items[i].place);
-    }
-    free(code->items);
-    *code = (struct code){0};
-}
-
-size_t code_find(const struct code *code, uint64_t address) {
-    enum { LONGEST_INSTRUCTION = 15 };
-    for (size_t i = code->count; i-- > 0;)
-        if (code->items[i].address <= address)
-            return address - code->items[i].address < LONGEST_INSTRUCTION ? i : code->count;
-    return code->count;
-}
-
-double samples_in(const struct code *code, struct stretch stretch) {
+double samples_in(const struct code *code, struct range range) {
     double samples = 0;
-    for (size_t i = stretch.first; i <= stretch.last && i < code->count; i++)
+    for (size_t i = range.first; i < range.end; i++)
         samples += code->items[i].samples;
     return samples;
 }
 
-// The stretch that the operation at `last` closes by going back; else one that does not loop.
-static struct stretch loop_ending_at(const struct code *code, size_t last) {
-    const uint64_t target = code->items[last].target;
-    const size_t first = target ? code_find(code, target) : code->count;
-    return (struct stretch){first, last, first <= last};
+static void keep_shorter(struct hot_code *best, const struct code *code, struct range loop,
+                         double least_samples) {
+    if (samples_in(code, loop) >= least_samples &&
+        (!best->is_loop || loop.end - loop.first < best->range.end - best->range.first))
+        *best = (struct hot_code){loop, true};
 }
 
-// A compiler may put one arm of an `if` before or after the loop, with a jump back of its own. That
-// makes a second loop, which overlaps the first and does not contain it.
-static struct stretch with_hot_arms(const struct code *code, struct stretch loop, double least) {
-    for (size_t last = loop.first; last < code->count; last++) {
-        const struct stretch arm = loop_ending_at(code, last);
-        const bool before = arm.first < loop.first && last<loop.last, behind = last> loop.last &&
-                            arm.first >= loop.first && arm.first <= loop.last;
-        const struct stretch both = {before ? arm.first : loop.first, behind ? last : loop.last,
-                                     true};
-        if (arm.loops && samples_in(code, both) > samples_in(code, loop) + least)
-            loop = both;
-    }
-    return loop;
-}
-
-struct stretch hot_stretch(const struct code *code) {
-    struct stretch all = {0, code->count - 1, false};
+struct hot_code find_hot_code(const struct code *code) {
+    struct range all = {0, code->count};
     const double total = samples_in(code, all);
-    while (all.first < all.last && code->items[all.first].samples == 0)
+    while (all.first + 1 < all.end && code->items[all.first].samples == 0)
         all.first++;
-    while (all.first < all.last && code->items[all.last].samples == 0)
-        all.last--;
-    struct stretch best = all;
-    for (size_t last = 0; last < code->count; last++) {
-        struct stretch loop = loop_ending_at(code, last);
-        if (!loop.loops || samples_in(code, loop) < 0.05 * total)
+    while (all.first + 1 < all.end && code->items[all.end - 1].samples == 0)
+        all.end--;
+    struct hot_code best = {all, false};
+    for (size_t i = 0; i < code->loops.count; i++)
+        keep_shorter(&best, code, code->loops.items[i], 0.7 * total);
+    // A compiler may put one arm of an `if` far before or after its loop. If such arms have under
+    // 1% of the samples, what is hot is the part from a branch's target to that branch.
+    for (size_t i = 0; i < code->count; i++) {
+        const struct instruction *const branch = &code->items[i];
+        if (branch->loop == NOWHERE || branch->target > i)
             continue;
-        loop = with_hot_arms(code, loop, 0.01 * total);
-        if (samples_in(code, loop) >= 0.7 * total &&
-            (!best.loops || loop.last - loop.first < best.last - best.first))
-            best = loop;
+        const struct range whole = code->loops.items[branch->loop];
+        if (branch->target >= whole.first)
+            keep_shorter(&best, code, (struct range){branch->target, i + 1},
+                         fmax(0.7 * total, samples_in(code, whole) - 0.01 * total));
     }
     return best;
+}
+
+// From the lines "LOAD off 0x1000 vaddr 0x401000 ..." and "filesz 0x245 ... flags r-x".
+static uint64_t bias_of(const char *file) {
+    const char *at = run_program((const char *[]){"objdump", "-p", file, NULL}, "").out;
+    while ((at = after(at, " LOAD off"))) {
+        const char *const address = after(at, "vaddr"), *const rights = after(at, "flags");
+        if (address && rights && strlen(rights) > 2 && rights[2] == 'x')
+            return strtoull(address, NULL, 16) - strtoull(at, NULL, 16);
+    }
+    return 0;
+}
+
+// Ends the text at the first label past `address`, such as "0000000000001230 <next>:".
+static void cut_after_function(char *text, uint64_t address) {
+    for (char *line = text, *end; (line = strstr(line, "\n\n")); line++)
+        if (strtoull(line, &end, 16) > address && starts_with(end, " <")) {
+            *line = '\0';
+            return;
+        }
+}
+
+// Gives the samples to the instruction that holds the byte at `address`, if there is one.
+static void add_samples(struct code *code, uint64_t address, double samples) {
+    enum { LONGEST_INSTRUCTION = 15 };
+    size_t after_it = code->count;
+    while (after_it > 0 && code->items[after_it - 1].address > address)
+        after_it--;
+    if (after_it > 0 && address - code->items[after_it - 1].address < LONGEST_INSTRUCTION)
+        code->items[after_it - 1].samples += samples;
+}
+
+// If objdump starts in the middle of an x86 instruction, it misreads only the first few.
+struct code disassemble(const struct symbol *symbol) {
+    enum { REACH = 8192 };
+    if (*symbol->file != '/')
+        return (struct code){0};
+    struct hit hottest = {0};
+    for (size_t i = 0; i < symbol->hits.count; i++)
+        if (symbol->hits.items[i].samples > hottest.samples)
+            hottest = symbol->hits.items[i];
+    const uint64_t bias = bias_of(symbol->file);
+    const uint64_t start =
+        hottest.address - symbol->start > REACH ? hottest.address - REACH : symbol->start;
+    const char *const command[] = {
+        "objdump",
+        "-d",
+        "--no-show-raw-insn",
+        format_string("--start-address=0x%" PRIx64, start + bias),
+        format_string("--stop-address=0x%" PRIx64, hottest.address + REACH + bias),
+        symbol->file,
+        NULL};
+    char *const disassembly = run_program(command, "").out;
+    if (symbol->named)
+        cut_after_function(disassembly, hottest.address + bias);
+    struct code code = code_read(disassembly);
+    code.bias = bias;
+    for (size_t i = 0; i < symbol->hits.count; i++)
+        add_samples(&code, symbol->hits.items[i].address + bias, symbol->hits.items[i].samples);
+    return code;
+}
+
+static void add_line(struct source_lines *lines, const char *place, double samples) {
+    const char *const colon = strrchr(place, ':');
+    const long number = colon ? strtol(colon + 1, NULL, 10) : 0;
+    if (number <= 0)
+        return;
+    const char *const file = copy_span(place, (size_t)(colon - place));
+    for (size_t i = 0; i < lines->count; i++)
+        if (lines->items[i].number == number && same(lines->items[i].file, file)) {
+            lines->items[i].samples += samples;
+            return;
+        }
+    APPEND(struct source_line, lines, (struct source_line){file, number, samples});
+}
+
+static bool is_library_source(const char *place) {
+    return starts_with(place, "/usr/include/") || starts_with(place, "/usr/lib/") ||
+           starts_with(place, "/rustc/") || strstr(place, "/include/c++/");
+}
+
+// For each address addr2line prints it, its line, and then the line that each inlined call was made
+// from. The innermost one in the user's own files is the one to change.
+static void add_lines_of(struct source_lines *lines, const struct profile *profile,
+                         const char *file) {
+    const uint64_t bias = bias_of(file);
+    struct text addresses = {0};
+    struct numbers samples = {0};
+    for (size_t i = 0; i < profile->symbols.count; i++) {
+        const struct symbol *const symbol = &profile->symbols.items[i];
+        if (symbol->samples < 0.01 * profile->samples || !same(symbol->file, file))
+            continue;
+        for (size_t j = 0; j < symbol->hits.count; j++) {
+            // A sample lands just after the instruction that was slow, so ask for the byte before.
+            const uint64_t address = symbol->hits.items[j].address;
+            const bool late = address > symbol->start;
+            text_printf(&addresses, "%" PRIx64 "\n", address + bias - late);
+            numbers_add(&samples, symbol->hits.items[j].samples);
+        }
+    }
+    const char *const command[] = {"addr2line", "-a", "-i", "-e", file, NULL};
+    const struct strings said = split_lines(run_program(command, text_take(&addresses)).out);
+    for (size_t at = 0, hit = 0; at + 1 < said.count && hit < samples.count; hit++) {
+        const char *chosen = said.items[++at];
+        for (; at < said.count && !starts_with(said.items[at], "0x"); at++)
+            if (is_library_source(chosen) && !is_library_source(said.items[at]))
+                chosen = said.items[at];
+        add_line(lines, chosen, samples.items[hit]);
+    }
+}
+
+static int hotter_first(const void *left, const void *right) {
+    const struct source_line *const a = left, *const b = right;
+    return (a->samples < b->samples) - (a->samples > b->samples);
+}
+
+// The system's libraries are left out: their lines are slow to find, and not the user's to change.
+struct source_lines hottest_lines(const struct profile *profile) {
+    struct source_lines lines = {0};
+    struct strings files = {0};
+    for (size_t i = 0; i < profile->symbols.count; i++) {
+        const struct symbol *const symbol = &profile->symbols.items[i];
+        if (symbol->samples >= 0.01 * profile->samples && !is_library(symbol) &&
+            !strings_has(&files, symbol->file)) {
+            strings_add(&files, symbol->file);
+            add_lines_of(&lines, profile, symbol->file);
+        }
+    }
+    if (lines.count > 0)
+        qsort(lines.items, lines.count, sizeof *lines.items, hotter_first);
+    return lines;
 }

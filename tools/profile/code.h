@@ -1,55 +1,58 @@
-// The machine code of a function, from objdump: what each instruction does, and where the loops
-// are.
+// Puts samples beside the program's code: a function's instructions from objdump, which tools/asm
+// decodes and finds the loops of, and source lines from addr2line.
 #ifndef PROFILE_CODE_H
 #define PROFILE_CODE_H
 
+#include "asm/flow.h"
 #include "profile/profile.h"
 
-enum instruction_kind {
-    KIND_PLAIN,
-    KIND_BRANCH, // Taken or not by a condition.
-    KIND_JUMP,
-    KIND_RETURN,
-    KIND_CALL,
-    KIND_SYSTEM_CALL,
-    KIND_ATOMIC,
-    KIND_STRING // x86's rep movs and the like, which loop by themselves.
-};
-
-struct operation {
-    uint64_t address, target; // No target is 0.
-    char *text;
-    enum instruction_kind kind;
-    int written;  // The general register that it changes, or -1.
-    int64_t step; // Not 0 when all it does to that register is to add this constant.
-    bool narrow;  // The register is written as 32 bits.
-    char *place;  // Its operand in memory, such as 8(%rax,%rcx,4); NULL without one.
-    bool stores;
-    int base, index, scale; // Of that operand. No register is -1.
-
+struct instruction {
+    uint64_t address;
+    const char *name, *text; // The mnemonic, and all of it.
+    struct effects effects;
+    size_t target; // The instruction that it branches or jumps to, or NOWHERE.
+    size_t loop;   // The innermost of the code's loops that it is in, or NOWHERE.
     double samples;
 };
 
+// A `struct range` here counts these instructions, and not the statements of a listing.
 struct code {
-    struct operation *items;
+    struct instruction *items;
     size_t count, capacity;
+    struct {
+        struct range *items; // Each from its first instruction to its last.
+        size_t count, capacity;
+    } loops;
     uint64_t bias; // What to add to a profile's address to get objdump's.
 };
 
-// Reads `objdump -d --no-show-raw-insn`, for x86-64 or AArch64.
+// Reads what `objdump -d` prints, for x86-64 or AArch64.
 struct code code_read(const char *disassembly);
-void code_free(struct code *code);
-// The index of the operation that holds the byte at `address`; `count` when there is none.
-size_t code_find(const struct code *code, uint64_t address);
+// The function's code within 8 KiB of its hottest instruction, with its samples. Empty when there
+// is no objdump or no file.
+struct code disassemble(const struct symbol *symbol);
+double samples_in(const struct code *code, struct range range);
 
-// Operations from `first` to `last`, both included.
-struct stretch {
-    size_t first, last;
-    bool loops;
+struct hot_code {
+    struct range range;
+    bool is_loop;
 };
 
-// The shortest loop that holds most of the samples; failing that, all the code that has any.
-struct stretch hot_stretch(const struct code *code);
-double samples_in(const struct code *code, struct stretch stretch);
+// The shortest loop that holds 70% of the samples; failing that, all the code that has any.
+struct hot_code find_hot_code(const struct code *code);
+
+struct source_line {
+    const char *file;
+    long number;
+    double samples;
+};
+
+struct source_lines {
+    struct source_line *items; // The hottest first.
+    size_t count, capacity;
+};
+
+// None when the program was built without -g, or there is no addr2line.
+struct source_lines hottest_lines(const struct profile *profile);
 
 #endif

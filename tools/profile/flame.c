@@ -9,7 +9,7 @@ struct box {
     const char *name;
     size_t parent, depth;
     double share, own; // `own` is the part in which it was running itself.
-    enum cause cause;
+    enum bound bound;
 };
 
 struct boxes {
@@ -37,19 +37,17 @@ static void add_stack(struct boxes *boxes, const struct profile *profile, const 
                       const struct share *share, double part) {
     size_t at = 0;
     for (size_t i = stack->count; i-- > 1 && boxes->items[at].depth < MOST_DEPTH;)
-        if (stack->items[i].function != stack->items[i - 1].function &&
-            !same(profile->functions.items[stack->items[i].function].file, "[unknown]"))
-            at = add_to_box(boxes, at, profile->functions.items[stack->items[i].function].name,
-                            part);
+        if (stack->items[i].symbol != stack->items[i - 1].symbol &&
+            !same(profile->symbols.items[stack->items[i].symbol].file, "[unknown]"))
+            at = add_to_box(boxes, at, profile->symbols.items[stack->items[i].symbol].name, part);
     at = add_to_box(boxes, at, share_name(share), part);
     boxes->items[at].own += part;
-    boxes->items[at].cause = share->diagnosis.cause;
+    boxes->items[at].bound = share->diagnosis.bound;
 }
 
 static bool is_stack_of(const struct profile *profile, const struct stack *stack,
                         const struct share *share) {
-    return stack->count > 0 &&
-           &profile->functions.items[stack->items[0].function] == share->function;
+    return stack->count > 0 && &profile->symbols.items[stack->items[0].symbol] == share->symbol;
 }
 
 // There are ten times fewer stacks than samples. So a function has the width that the table gives
@@ -72,55 +70,52 @@ static struct boxes boxes_of(const struct profile *profile, const struct shares 
     return boxes;
 }
 
-// Up to `most` characters.
+// Up to `most` characters, of which the last is an ellipsis if there were more.
 static void add_words(struct text *svg, const char *words, size_t most) {
     struct text kept = {0};
     for (size_t i = 0; *words && i < most; i++) {
         const uint32_t code = next_code(&words);
         add_utf8(&kept, *words && i + 1 == most ? 0x2026 : code);
     }
-    char *const whole = text_take(&kept);
-    add_escaped(svg, whole);
-    free(whole);
+    add_escaped(svg, text_take(&kept));
 }
 
-static const char *const colours[CAUSE_COUNT] = {[CAUSE_UNKNOWN] = "#dddddd",
-                                                 [CAUSE_LATENCY] = "#f0b34e",
-                                                 [CAUSE_PORTS] = "#7fd1b0",
-                                                 [CAUSE_MEMORY] = "#86c5ef",
-                                                 [CAUSE_SYSTEM] = "#f0e76b"};
+static const char *const colours[BOUND_COUNT] = {[BOUND_UNKNOWN] = "#dddddd",
+                                                 [BOUND_LATENCY] = "#f0b34e",
+                                                 [BOUND_PORTS] = "#7fd1b0",
+                                                 [BOUND_MEMORY] = "#86c5ef",
+                                                 [BOUND_SYSTEM] = "#f0e76b"};
 
 static void draw_box(struct text *svg, const struct box *box, double left, size_t rows) {
     const double x = MARGIN + left * (WIDTH - 2 * MARGIN),
                  width = box->share * (WIDTH - 2 * MARGIN);
     const size_t y = TOP + (rows - 1 - box->depth) * ROW;
     text_printf(svg, "<g><title>");
-    add_words(svg, box->name, SIZE_MAX);
+    add_escaped(svg, box->name);
     text_printf(svg, ": %.1f%%, of which %.1f%% is its own</title>", 100 * box->share,
                 100 * box->own);
     text_printf(
         svg,
         "<rect x=\"%.1f\" y=\"%zu\" width=\"%.1f\" height=\"%d\" fill=\"%s\" stroke=\"white\"/>", x,
-        y, width, ROW, colours[box->cause]);
+        y, width, ROW, colours[box->bound]);
     if (width > 5 * LETTER) {
-        char *const label = format_string("%s %.0f%%", box->name, 100 * box->share);
+        const char *const label = format_string("%s %.0f%%", box->name, 100 * box->share);
         text_printf(svg, "<text x=\"%.1f\" y=\"%zu\">", x + 4, y + 14);
         add_words(svg, label, (size_t)((width - 8) / LETTER));
         text_printf(svg, "</text>");
-        free(label);
     }
     text_printf(svg, "</g>\n");
 }
 
 static void draw_key(struct text *svg) {
     text_printf(svg, "<text x=\"%d\" y=\"47\">bound:</text>\n", MARGIN);
-    for (int i = 1; i <= CAUSE_COUNT; i++) {
-        const enum cause cause = (enum cause)(i % CAUSE_COUNT);
+    for (int i = 1; i <= BOUND_COUNT; i++) {
+        const enum bound bound = (enum bound)(i % BOUND_COUNT);
         text_printf(svg,
                     "<rect x=\"%d\" y=\"36\" width=\"14\" height=\"14\" fill=\"%s\"/>"
                     "<text x=\"%d\" y=\"47\">%s</text>\n",
-                    100 * i - 30, colours[cause], 100 * i - 12,
-                    cause == CAUSE_UNKNOWN ? "unknown, or not examined" : cause_name(cause));
+                    100 * i - 30, colours[bound], 100 * i - 12,
+                    bound == BOUND_UNKNOWN ? "unknown, or not examined" : bound_name(bound));
     }
 }
 
@@ -154,8 +149,6 @@ char *flame_graph(const struct profile *profile, const struct shares *shares, co
         if (box->share >= narrowest)
             draw_box(&svg, box, next_left[i], rows);
     }
-    free(next_left);
-    free(boxes.items);
     text_printf(&svg, "</svg>\n");
     return text_take(&svg);
 }

@@ -4,7 +4,7 @@
 
 #include "profile/shares.h"
 
-// An SVG with no script, for the caller to free. The top of each stack is coloured by its bound.
+// An SVG with no script. The top of each stack is coloured by its bound.
 char *flame_graph(const struct profile *profile, const struct shares *shares, const char *title);
 
 #endif

@@ -2,26 +2,9 @@
 
 #include "base/encoding.h"
 
-#include <strings.h>
-
-int register_named(const char *name, size_t length) {
-    if (length >= 2 && strchr("rRxw", name[0]) && isdigit((unsigned char)name[1])) {
-        const long number = strtol(name + 1, NULL, 10);
-        return number < REGISTERS ? (int)number : -1;
-    }
-    if (length == 3 && (name[0] == 'r' || name[0] == 'e'))
-        name++, length--;
-    static const char *const names[] = {"ax", "cx", "dx", "bx", "", "bp",  "si",  "di",
-                                        "al", "cl", "dl", "bl", "", "bpl", "sil", "dil"};
-    for (size_t i = 0; i < COUNT_OF(names); i++)
-        if (length > 0 && length == strlen(names[i]) && strncasecmp(name, names[i], length) == 0)
-            return (int)(i % 8);
-    return -1;
-}
-
 // A name is the user's text. It must not steer a terminal, or break a line.
-static char *printable(char *name) {
-    name = as_utf8(name);
+static char *printable(const char *raw) {
+    char *const name = as_utf8(raw);
     // gcc marks a function that it has adapted to its callers, as in f.constprop.0.
     static const char *const marks[] = {".constprop.", ".isra.", ".part.", ".lto_priv."};
     for (size_t i = 0; i < COUNT_OF(marks) && *name != '['; i++) {
@@ -35,37 +18,36 @@ static char *printable(char *name) {
     return name;
 }
 
-// Returns the index of the function, which is added if it is new. `name` may be NULL.
-static size_t profile_function(struct profile *profile, const char *name, const char *file,
-                               uint64_t start) {
-    for (size_t i = 0; i < profile->functions.count; i++) {
-        const struct function *const known = &profile->functions.items[i];
+// Returns the index of the symbol, which is added if it is new. `name` may be NULL.
+static size_t find_symbol(struct profile *profile, const char *name, const char *file,
+                          uint64_t start) {
+    for (size_t i = 0; i < profile->symbols.count; i++) {
+        const struct symbol *const known = &profile->symbols.items[i];
         if (known->named == (name != NULL) && (!name || known->start == start) &&
             same(known->file, file))
             return i;
     }
     const char *const form = *file == '[' ? "%s" : "[%s]";
-    APPEND(struct function, &profile->functions,
-           (struct function){
-               .name = printable(name ? copy_string(name) : format_string(form, base_name(file))),
-               .file = copy_string(file),
-               .named = name != NULL,
-               .start = name ? start : 0});
-    return profile->functions.count - 1;
+    APPEND(struct symbol, &profile->symbols,
+           (struct symbol){.name = printable(name ? name : format_string(form, base_name(file))),
+                           .file = copy_string(file),
+                           .named = name != NULL,
+                           .start = name ? start : 0});
+    return profile->symbols.count - 1;
 }
 
-bool is_library(const struct function *function) {
-    return *function->file != '/' || starts_with(function->file, "/usr/lib") ||
-           starts_with(function->file, "/lib") || ends_with(function->name, "@plt");
+bool is_library(const struct symbol *symbol) {
+    return *symbol->file != '/' || starts_with(symbol->file, "/usr/lib") ||
+           starts_with(symbol->file, "/lib") || ends_with(symbol->name, "@plt");
 }
 
-static void add_spot(struct function *function, uint64_t address) {
-    for (size_t i = function->spots.count; i-- > 0;)
-        if (function->spots.items[i].address == address) {
-            function->spots.items[i].samples++;
+static void add_hit(struct symbol *symbol, uint64_t address) {
+    for (size_t i = symbol->hits.count; i-- > 0;)
+        if (symbol->hits.items[i].address == address) {
+            symbol->hits.items[i].samples++;
             return;
         }
-    APPEND(struct spot, &function->spots, (struct spot){address, 1});
+    APPEND(struct hit, &symbol->hits, (struct hit){address, 1});
 }
 
 // [0x5647d3810000(0x1000) @ 0x1000 fe:00 10953541 1100129953]: r-xp /home/me/a.out
@@ -90,7 +72,7 @@ static uint64_t offset_in_file(const struct profile *profile, const char *file, 
 
 // 5644190cd207 leaf+0x27 (/home/me/a.out), where the name and the file may hold spaces and
 // brackets.
-static bool read_frame(struct profile *profile, char *text, struct site *frame) {
+static bool read_frame(struct profile *profile, char *text, struct frame *frame) {
     char *name;
     const uint64_t address = strtoull(text, &name, 16);
     char *const end = strrchr(name, ')');
@@ -113,35 +95,38 @@ static bool read_frame(struct profile *profile, char *text, struct site *frame) 
     if (!file)
         return false;
     const uint64_t offset = offset_in_file(profile, file, address);
-    *frame = (struct site){profile_function(profile, name, file, offset - into), offset};
+    *frame = (struct frame){find_symbol(profile, name, file, offset - into), offset};
     return true;
 }
 
-// ABI:2    AX:0x73d7    BX:0x5644 ...
-static void read_registers(const char *text, uint64_t registers[REGISTERS]) {
+// "ABI:2    AX:0x73d7    BX:0x5644 ...", or on AArch64 "ABI:2    x0:0x73d7 ...".
+static void read_registers(const char *text, uint64_t registers[REGISTER_COUNT]) {
     for (const char *colon; (colon = strchr(text = skip_spaces(text), ':'));) {
-        const int number = register_named(text, (size_t)(colon - text));
+        char name[8] = "";
+        for (size_t i = 0; text + i < colon && i + 1 < sizeof name; i++)
+            name[i] = (char)tolower((unsigned char)text[i]);
+        const int number = register_number(name, *name == 'x' ? ISA_AARCH64 : ISA_X86_64);
         char *end;
         const uint64_t value = strtoull(colon + 1, &end, 16);
-        if (number >= 0)
+        if (number != NO_REGISTER)
             registers[number] = value;
         text = end;
     }
 }
 
-// When they are full, every other one goes, and from then on they are taken half as often.
-static void add_snapshot(struct function *function, uint64_t address, const char *registers) {
-    if ((uint64_t)function->samples % (UINT64_C(1) << function->halvings) != 0)
+// When the list is full, every other snapshot is dropped, and new ones are kept half as often.
+static void add_snapshot(struct symbol *symbol, uint64_t address, const char *registers) {
+    if ((uint64_t)symbol->samples % (UINT64_C(1) << symbol->halvings) != 0)
         return;
-    if (function->snapshots.count == MOST_SNAPSHOTS) {
-        function->snapshots.count /= 2;
-        for (size_t i = 0; i < function->snapshots.count; i++)
-            function->snapshots.items[i] = function->snapshots.items[2 * i];
-        function->halvings++;
+    if (symbol->snapshots.count == MOST_SNAPSHOTS) {
+        symbol->snapshots.count /= 2;
+        for (size_t i = 0; i < symbol->snapshots.count; i++)
+            symbol->snapshots.items[i] = symbol->snapshots.items[2 * i];
+        symbol->halvings++;
     }
     struct snapshot snapshot = {.address = address};
     read_registers(registers, snapshot.registers);
-    APPEND(struct snapshot, &function->snapshots, snapshot);
+    APPEND(struct snapshot, &symbol->snapshots, snapshot);
 }
 
 static struct thread *find_thread(struct profile *profile, long id, double seconds) {
@@ -156,27 +141,27 @@ static void add_sample(struct profile *profile, long id, double seconds, char *t
     char *const registers = strstr(text, ") ABI:");
     if (registers)
         registers[1] = '\0';
-    struct site place;
+    struct frame place;
     if (!read_frame(profile, text, &place))
         return;
-    struct function *const function = &profile->functions.items[place.function];
-    add_spot(function, place.address);
+    struct symbol *const symbol = &profile->symbols.items[place.symbol];
+    add_hit(symbol, place.address);
     if (registers)
-        add_snapshot(function, place.address, registers + 2);
-    function->samples++;
+        add_snapshot(symbol, place.address, registers + 2);
+    symbol->samples++;
     profile->samples++;
     struct thread *const thread = find_thread(profile, id, seconds);
-    // A long gap is more likely a sleep than work in the kernel.
-    function->missed += fmin(fmax(round((seconds - thread->seconds) * SAMPLE_HZ) - 1, 0), 200);
+    // A gap counts for at most 200 ticks, or 0.1 s: a longer one is more likely a sleep.
+    symbol->missed_ticks += fmin(fmax(round((seconds - thread->seconds) * SAMPLE_HZ) - 1, 0), 200);
     thread->seconds = seconds;
 }
 
 // A sample is "THREAD TIME: EVENT: FRAME REGISTERS". A stack has each frame on a line of its own.
 void profile_add_line(struct profile *profile, char *line) {
-    struct site frame;
+    struct frame frame;
     if (*line == '\t') {
         if (profile->stacks.count > 0 && read_frame(profile, line, &frame))
-            APPEND(struct site, &profile->stacks.items[profile->stacks.count - 1], frame);
+            APPEND(struct frame, &profile->stacks.items[profile->stacks.count - 1], frame);
         return;
     }
     char *rest;
@@ -193,23 +178,4 @@ void profile_add_line(struct profile *profile, char *line) {
         APPEND(struct stack, &profile->stacks, (struct stack){0});
     else
         add_sample(profile, thread, seconds, event_end);
-}
-
-void profile_free(struct profile *profile) {
-    for (size_t i = 0; i < profile->functions.count; i++) {
-        struct function *const function = &profile->functions.items[i];
-        free(function->name);
-        free(function->file);
-        free(function->spots.items);
-        free(function->snapshots.items);
-    }
-    for (size_t i = 0; i < profile->stacks.count; i++)
-        free(profile->stacks.items[i].items);
-    for (size_t i = 0; i < profile->mappings.count; i++)
-        free(profile->mappings.items[i].file);
-    free(profile->functions.items);
-    free(profile->stacks.items);
-    free(profile->threads.items);
-    free(profile->mappings.items);
-    *profile = (struct profile){0};
 }

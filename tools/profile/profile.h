@@ -1,35 +1,38 @@
 // Where a program was each time the clock stopped it, read from the text of `perf script`.
 //
 // perf takes two kinds of sample. One, 1,999 times a second, has an address and the registers. The
-// other, 199 times a second, has the whole call stack, which is dearer to take and to read.
+// other, 199 times a second, has the whole call stack, which costs more to take and to read.
 #ifndef PROFILE_H
 #define PROFILE_H
 
-#include "base/base.h"
+#include "asm/isa.h"
 
-enum { SAMPLE_HZ = 1999, STACK_HZ = 199, REGISTERS = 31, MOST_SNAPSHOTS = 4000 };
+enum { SAMPLE_HZ = 1999, STACK_HZ = 199, MOST_SNAPSHOTS = 4000 };
 
-// An address here is an offset into the function's file, as perf gives it.
-struct spot {
+// The samples of one instruction. An address here is an offset into the program's or library's
+// file.
+struct hit {
     uint64_t address;
     double samples;
 };
 
+// The registers of one sample, numbered as isa.h has them.
 struct snapshot {
-    uint64_t address, registers[REGISTERS];
+    uint64_t address, registers[REGISTER_COUNT];
 };
 
-// All that a file has no names for is one function, called [FILE].
-struct function {
-    char *name, *file;
+// A function, by perf's word for it. All that a file has no names for is one symbol, called [FILE].
+struct symbol {
+    const char *name, *file;
     bool named;
     uint64_t start;
     double samples;
-    double missed; // Ticks of the clock that gave no sample, just before those that found it.
+    // The ticks of perf's clock that gave no sample, as in the kernel, just before each of its own.
+    double missed_ticks;
     struct {
-        struct spot *items;
+        struct hit *items;
         size_t count, capacity;
-    } spots;
+    } hits;
     struct {
         struct snapshot *items;
         size_t count, capacity;
@@ -37,33 +40,33 @@ struct function {
     unsigned halvings; // One sample in 2 to this power is among them.
 };
 
-struct site {
-    size_t function; // An index into the profile's.
+struct frame {
+    size_t symbol; // An index into the profile's.
     uint64_t address;
 };
 
 // The running function comes first, and its callers after it.
 struct stack {
-    struct site *items;
+    struct frame *items;
     size_t count, capacity;
 };
 
 struct thread {
     long id;
-    double seconds; // Of the latest.
+    double seconds; // The time of its latest sample.
 };
 
 struct mapping {
-    char *file;
+    const char *file;
     uint64_t start, length, offset;
 };
 
 struct profile {
     double samples;
     struct {
-        struct function *items;
+        struct symbol *items;
         size_t count, capacity;
-    } functions;
+    } symbols;
     struct {
         struct stack *items;
         size_t count, capacity;
@@ -80,15 +83,11 @@ struct profile {
 
 // The fields that `perf script -F` must print.
 #define SCRIPT_FIELDS "event,tid,time,ip,sym,symoff,dso,uregs"
-// Takes perf's lines in order, may change each, and skips any that it does not know.
+// Takes perf's lines in order, may change each, and skips any that it does not know. It allocates
+// only what the profile keeps, so that a long run needs no more memory.
 void profile_add_line(struct profile *profile, char *line);
 
-void profile_free(struct profile *profile);
-
 // Whether it is the system's, or only leads there: code that the user cannot change.
-bool is_library(const struct function *function);
-
-// A general register's number, from any name that perf or objdump has for it; -1 for other words.
-int register_named(const char *name, size_t length);
+bool is_library(const struct symbol *symbol);
 
 #endif

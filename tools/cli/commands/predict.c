@@ -2,74 +2,58 @@
 #include "base/table.h"
 #include "cli/commands/commands.h"
 #include "cli/course.h"
-#include "cli/model/mca_input.h"
 #include "cli/model/model_view.h"
 #include "cli/model/nearest.h"
 #include "cli/model/subject.h"
 
 #include <strings.h>
 
-static const char help[] =
-    "usage: tools/lab predict NN|FILE [--cpu NAME] [--variant NAME] [--timeline]\n"
-    "           [--csv] [-- CFLAGS]\n"
-    "\n"
-    "Runs llvm-mca on each hot loop, and names what limits it. FILE is C, which is\n"
-    "compiled with -O2 and CFLAGS, or assembly from a compiler or from objdump.\n"
-    "\n"
-    "  --cpu NAME      model any x86-64 or AArch64 CPU; `--cpu list` names them\n"
-    "  --variant NAME  model this region only; repeat it for several\n"
-    "  --timeline      add latencies, resource pressure, the timeline and wait times\n"
-    "  --csv           print the columns that the labs print\n"
-    "\n"
-    "example: tools/lab predict 03 --cpu skylake --variant chain1 --timeline\n";
-
 // llvm-mca takes a second or more from 2,000 instructions or 50 regions.
 enum { MANY_INSTRUCTIONS = 2000, MANY_REGIONS = 50 };
 
-struct request {
-    const char *subject, *cpu;
+struct predict_options {
+    const char *subject;
+    const char *cpu; // NULL for this machine's.
     struct strings variants, compiler_flags;
-    bool timeline, csv, help;
+    bool timeline, csv;
 };
 
-static struct request parse_request(struct flags flags) {
-    struct request request = {0};
-    const char *word;
-    while (*flags.next && !take_flag(&flags, "--")) {
-        if (take_help(&flags))
-            request.help = true;
-        else if (take_flag(&flags, "--timeline"))
-            request.timeline = true;
-        else if (take_flag(&flags, "--csv"))
-            request.csv = true;
-        else if (take_value(&flags, "--cpu", "skylake", &word))
-            request.cpu = same(word, "native") ? NULL : word;
-        else if (take_value(&flags, "--variant", "yours", &word))
-            strings_add(&request.variants, word);
-        else if (!take_word(&flags, &word))
-            fail(STATUS_USAGE,
-                 "unknown flag '%s'; the flags are --cpu NAME, --variant NAME, "
-                 "--timeline, --csv and --help",
-                 *flags.next);
-        else if (request.subject)
-            fail(STATUS_USAGE, "got both '%s' and '%s'; give one lab or file", request.subject,
-                 word);
-        else
-            request.subject = word;
-    }
-    while (*flags.next)
-        strings_add(&request.compiler_flags, *flags.next++);
-    if (request.csv && request.timeline)
+static struct predict_options read_options(char *const *arguments) {
+    struct predict_options options = {0};
+    const struct flag flags[] = {
+        {"--cpu", "NAME", "model any x86-64 or AArch64 CPU; `--cpu list` names them",
+         .value = &options.cpu},
+        {"--variant", "NAME", "model this region only; repeat it for several",
+         .values = &options.variants},
+        {"--timeline", NULL, "add latencies, resource pressure, the timeline and wait times",
+         .given = &options.timeline},
+        {"--csv", NULL, "print the columns that the labs print", .given = &options.csv},
+        {0}};
+    const struct syntax syntax = {
+        .command = "tools/lab predict",
+        .words = "NN|FILE",
+        .most_words = 1,
+        .rest = "CFLAGS",
+        .about = "Runs llvm-mca on each hot loop, and names what limits it. FILE is C, which is "
+                 "compiled with -O2 and CFLAGS, or assembly from a compiler or from objdump.",
+        .flags = flags,
+        .example = "03 --cpu skylake --variant chain1 --timeline"};
+    const struct arguments typed = parse_arguments(arguments, &syntax);
+    options.subject = typed.word;
+    for (char *const *flag = typed.rest; flag && *flag; flag++)
+        strings_add(&options.compiler_flags, *flag);
+    if (options.cpu && same(options.cpu, "native"))
+        options.cpu = NULL;
+    if (options.csv && options.timeline)
         fail(STATUS_USAGE, "a timeline has no CSV form; give --timeline or --csv");
-    return request;
+    return options;
 }
 
 static void list_cpus(const struct mca *mca) {
     for (enum isa isa = ISA_X86_64; isa <= ISA_AARCH64; isa++) {
-        struct strings cpus = mca_cpus(mca, isa);
+        const struct strings cpus = mca_cpus(mca, isa);
         printf("%s:\n", isa_name(isa));
         print_wrapped(stdout, "  ", strings_join(&cpus, " "));
-        strings_free(&cpus);
     }
 }
 
@@ -81,9 +65,9 @@ static struct mca_target choose_target(const struct mca *mca, const char *cpu) {
              mca->version);
     if (!cpu)
         return (struct mca_target){ISA_HOST, mca->host_cpu};
-    static char spelling[64];
-    for (size_t i = 0; cpu[i] && i + 1 < sizeof spelling; i++)
-        spelling[i] = (char)tolower((unsigned char)cpu[i]);
+    char *const spelling = copy_string(cpu);
+    for (char *c = spelling; *c; c++)
+        *c = (char)tolower((unsigned char)*c);
     const enum isa order[] = {ISA_HOST, ISA_OTHER};
     for (size_t i = 0; i < COUNT_OF(order); i++)
         if (mca_knows(mca, (struct mca_target){order[i], spelling}))
@@ -114,15 +98,14 @@ static void keep_variants(struct regions *regions, const struct strings *wanted)
         fail(STATUS_USAGE, "no region '%s'; the regions are %s", name, strings_join(&names, ", "));
     }
     regions->count = kept;
-    strings_free(&regions->left_out);
-    strings_free(&names);
+    regions->left_out.count = 0;
 }
 
 static void check_size(const struct model *model, const struct regions *regions) {
     double instructions = 0;
     for (size_t i = 0; i < regions->count; i++) {
-        const double played = count_played(model->mca, model->listing, regions->items[i].range);
-        instructions += isinf(played) ? 0 : played; // That region is refused by itself.
+        const double expanded = count_expanded(model, regions->items[i].range);
+        instructions += isinf(expanded) ? 0 : expanded; // That region is refused by itself.
     }
     if (instructions > MOST_INSTRUCTIONS)
         fail(STATUS_FAILED,
@@ -158,14 +141,13 @@ static void print_fit(const struct model *model, bool host) {
                         "llvm-mca %d does not recognise this CPU. Of its models, %s has the units "
                         "nearest to those measured here; --cpu NAME chooses another.",
                         model->mca->version, cpu);
-    char *const units = host ? units_beyond_model(model->mca) : NULL;
+    const char *const units = host ? units_beyond_model(model->mca) : NULL;
     if (units)
         print_paragraph(
             stderr, "note: ",
             "this machine beats the model, so %s is a model of another core: %s. A loop "
             "that is bound by such a unit will measure faster than predicted.",
             cpu, units);
-    free(units);
     if (starts_with(cpu, "apple-") && !same(cpu, "apple-a7"))
         print_wrapped(stderr, "note: ",
                       "LLVM models every Apple core as Cyclone, from 2013. Yours "
@@ -173,25 +155,25 @@ static void print_fit(const struct model *model, bool host) {
 }
 
 static enum status show(const struct model *model, const struct regions *regions,
-                        const struct request *request, const char *lab) {
+                        const struct predict_options *options, const char *lab) {
     const size_t count = regions->count;
-    struct prediction *const predictions = predict_regions(model, regions->items, count);
+    const struct prediction *const predictions = predict_regions(model, regions->items, count);
     struct results results = {0};
     for (size_t i = 0; i < count; i++)
         if (!predictions[i].refusal)
             prediction_add_results(&predictions[i], &results);
     if (results.count == 0)
         fail(predictions->status, "%s", predictions->refusal);
-    if (request->csv) {
+    if (options->csv) {
         results_write_csv(&results, lab, stdout);
     } else {
-        print_heading(model, regions, !request->cpu);
+        print_heading(model, regions, !options->cpu);
         print_predictions(predictions, count);
     }
-    if (request->timeline)
+    if (options->timeline)
         print_timelines(predictions, count);
     print_cautions(predictions, count, regions);
-    print_fit(model, !request->cpu);
+    print_fit(model, !options->cpu);
     enum status status = STATUS_OK;
     for (size_t i = 0; i < count; i++) {
         if (predictions[i].refusal) {
@@ -199,56 +181,43 @@ static enum status show(const struct model *model, const struct regions *regions
             status = STATUS_FAILED;
         }
     }
-    predictions_free(predictions, count);
-    results_free(&results);
     return status;
 }
 
-static enum status predict(const struct mca *mca, const struct request *request) {
-    if (!request->subject)
+static enum status predict(const struct mca *mca, const struct predict_options *options) {
+    if (!options->subject)
         fail(STATUS_USAGE, "predict what? Give a lab (%s), a C file or an assembly file",
              course_numbers());
-    const struct mca_target target = choose_target(mca, request->cpu);
-    struct subject subject =
-        subject_read(request->subject, &request->compiler_flags, target, request->cpu != NULL);
-    struct regions regions = find_regions(&subject.listing);
-    if (regions.error)
-        fail(STATUS_FAILED, "%s:%zu: %s", subject.path, regions.error_line, regions.error);
+    const struct mca_target target = choose_target(mca, options->cpu);
+    const struct subject subject =
+        subject_read(options->subject, &options->compiler_flags, target, options->cpu != NULL);
+    struct regions regions;
+    const char *error;
+    if (!read_regions(&subject.listing, &regions, &error))
+        fail(STATUS_FAILED, "%s:%s", subject.path, error);
     if (regions.count == 0)
         fail(STATUS_FAILED, "%s has no hot loop to model (%s)%s", subject.path,
              regions.left_out.items[0],
              *subject.lab
                  ? ""
                  : "; in assembly, put `# LLVM-MCA-BEGIN` and `# LLVM-MCA-END` round the code");
-    if (request->variants.count > 0)
-        keep_variants(&regions, &request->variants);
+    if (options->variants.count > 0)
+        keep_variants(&regions, &options->variants);
     const struct model model = {mca, target, subject.path, &subject.listing,
-                                request->timeline ? MCA_TIMELINE : MCA_SUMMARY};
+                                options->timeline ? MCA_TIMELINE : MCA_SUMMARY};
     check_size(&model, &regions);
-    const enum status status = show(&model, &regions, request, subject.lab);
-    regions_free(&regions);
-    subject_free(&subject);
-    return status;
+    return show(&model, &regions, options, subject.lab);
 }
 
 enum status run_predict(char *const *arguments) {
-    struct flags flags = {arguments};
-    struct request request = parse_request(flags);
-    const struct mca mca = request.help  ? (struct mca){0}
-                           : request.cpu ? mca_find()
-                                         : mca_for_this_machine();
-    enum status status = STATUS_OK;
-    if (request.help)
-        fputs(help, stdout);
-    else if (!mca.path)
+    const struct predict_options options = read_options(arguments);
+    const struct mca mca = options.cpu ? mca_find() : mca_for_this_machine();
+    if (!mca.path)
         fail(STATUS_FAILED, "llvm-mca is not installed, so there are no predictions (measuring "
                             "still works); `make setup` installs it, as part of LLVM");
-    else if (request.cpu && (!strcasecmp(request.cpu, "list") || !strcasecmp(request.cpu, "help")))
+    if (options.cpu && (!strcasecmp(options.cpu, "list") || !strcasecmp(options.cpu, "help"))) {
         list_cpus(&mca);
-    else
-        status = predict(&mca, &request);
-    free(mca.path);
-    strings_free(&request.variants);
-    strings_free(&request.compiler_flags);
-    return status;
+        return STATUS_OK;
+    }
+    return predict(&mca, &options);
 }

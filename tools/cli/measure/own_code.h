@@ -1,23 +1,18 @@
-// A user's own C files, compiled to assembly, and the functions in them that are to be measured.
+// Makes a lab's binary of a user's own C files, for `tools/lab measure`.
 //
-// `tools/lab measure mine.c` makes a lab of a plain C file, in four steps:
-//
-//   own_code.h     compiles each file, and finds every `uint64_t measure_NAME(size_t n)`
-//   own_binary.h   wraps those in a lab (harness/kit/own_code.h) and links it with the harness.
-//                  That binary times them and prints the table, as any lab's does
-//   own_loops.h    gives llvm-mca's bound for each one's hot loop, and notices an emptied function
-//   own_fault.h    runs one that crashed or hung again under AddressSanitizer, to name the line
+// Each file is compiled to assembly, where every `uint64_t measure_NAME(size_t n)` is found. Those
+// are wrapped in a lab (harness/kit/own_code.h) and linked with the harness. That binary times them
+// and prints the table, as any lab's does.
 #ifndef OWN_CODE_H
 #define OWN_CODE_H
 
 #include "asm/flow.h"
-#include "cli/model/compile.h"
+#include "base/run_report.h"
 
 #define MEASURED_PREFIX "measure_"
 
 struct own_file {
-    const char *path;
-    char *assembly;
+    const char *path, *assembly;
     struct listing listing;
     struct functions functions;
 };
@@ -28,12 +23,18 @@ struct own_code {
     size_t count;
     struct strings variants; // The NAME of each measure_NAME, in the order of the source.
     bool has_setup, has_reset;
+    const char
+        *scratch; // The folder for what is built, so that nothing is left among the user's files.
+    const char *binary;
 };
 
-// `paths` must outlive the result. Ends the program when a file does not compile, or when none has
-// a function to measure.
-struct own_code own_code_compile(const struct strings *paths, const struct strings *flags);
-void own_code_free(struct own_code *code);
+// Ends the program when the code does not compile or link, or has no function to measure.
+struct own_code own_code_build(const struct strings *paths, const struct strings *flags);
+
+// For a function that crashed or hung: builds the code again with AddressSanitizer, calls the
+// function alone, and names the line on stderr. Says nothing when the compiler has no sanitizer, or
+// the fault does not happen again.
+void locate_fault(const struct own_code *code, const struct variant_fault *fault);
 
 struct own_function {
     const struct own_file *file; // NULL when there is no such function.
@@ -43,10 +44,7 @@ struct own_function {
 // By its name in C. One in the file `near`, which may be NULL, comes before those of other files.
 struct own_function own_code_find(const struct own_code *code, const char *name,
                                   const struct own_file *near);
-// A symbol without what the system adds: a Mac's underscore, or ELF's @PLT. The caller frees it.
+// A symbol without what the system adds: a Mac's underscore, or ELF's @PLT.
 char *name_in_c(const char *symbol);
-
-// The compiler and `words`, to be followed by more. The caller frees the list.
-struct strings own_command(const struct own_code *code, const char *words);
 
 #endif

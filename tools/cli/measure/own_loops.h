@@ -2,7 +2,6 @@
 #ifndef OWN_LOOPS_H
 #define OWN_LOOPS_H
 
-#include "base/results.h"
 #include "cli/measure/own_code.h"
 
 // These two pass over a variant that is not in `measured`.

@@ -13,10 +13,16 @@ void add_arguments(struct strings *command, const struct strings *more) {
         strings_add(command, more->items[i]);
 }
 
-bool is_for_linker(const char *flag) {
+static bool is_for_linker(const char *flag) {
     return starts_with(flag, "-l") || starts_with(flag, "-L") || starts_with(flag, "-Wl,") ||
            (*flag != '-' && (ends_with(flag, ".a") || ends_with(flag, ".o") ||
                              strstr(flag, ".so") || ends_with(flag, ".dylib")));
+}
+
+void add_compile_flags(struct strings *command, const struct strings *flags) {
+    for (size_t i = 0; i < flags->count; i++)
+        if (!is_for_linker(flags->items[i]))
+            strings_add(command, flags->items[i]);
 }
 
 char *compile_to_assembly(const struct strings *compiler, const char *path,
@@ -24,22 +30,17 @@ char *compile_to_assembly(const struct strings *compiler, const char *path,
     struct strings command = {0};
     add_arguments(&command, compiler);
     strings_add(&command, "-O2");
-    for (size_t i = 0; i < flags->count; i++)
-        if (!is_for_linker(flags->items[i]))
-            strings_add(&command, flags->items[i]);
-    // lab.h is on offer, last, so that a lab's own files compile too.
+    add_compile_flags(&command, flags);
+    // lab.h's folder is searched last, so that a lab's own files compile too.
     strings_keep(&command, format_string("-idirafter%s/tools/harness", course_root()));
     const char *const last[] = {"-fno-lto", "-g1", "-S", "-o", "-", path};
     for (size_t i = 0; i < COUNT_OF(last); i++)
         strings_add(&command, last[i]);
-    strings_keep(&command, NULL);
-    const struct finished run = run_program((const char *const *)command.items, "");
+    const struct finished run = run_program(command_of(&command), "");
     fputs(run.err, stderr);
     if (!run.succeeded)
         fail(STATUS_FAILED,
              "%s does not compile; mend the error above, or give the flags that it needs after --",
              path);
-    free(run.err);
-    strings_free(&command);
     return run.out;
 }

@@ -8,8 +8,7 @@
 #include "base/results.h"
 
 // `listing_path` is a lab's listing, and `measured` a run of its binary on this machine. Returns
-// NULL, or a paragraph, for the caller to free, that names each such variant and the unit that
-// differs.
+// NULL, or a paragraph that names each such variant and the unit that differs.
 char *model_mismatch(const char *listing_path, const struct results *measured);
 
 #endif

@@ -5,8 +5,7 @@
 
 // A long list of ports goes on in rows of its own.
 static void add_bound(struct table *table, const struct prediction *prediction, size_t width) {
-    char *const bound = describe_bound(prediction);
-    struct strings words = split_words(bound);
+    const struct strings words = split_words(describe_bound(prediction));
     struct text cell = {0};
     for (size_t i = 0; i < words.count; i++) {
         if (i > 1 && cell.length + 1 + strlen(words.items[i]) > width) {
@@ -17,8 +16,6 @@ static void add_bound(struct table *table, const struct prediction *prediction, 
         text_printf(&cell, "%s%s", cell.length > 0 ? " " : "", words.items[i]);
     }
     strings_keep(&table->cells, text_take(&cell));
-    strings_free(&words);
-    free(bound);
 }
 
 void print_predictions(const struct prediction *predictions, size_t count) {
@@ -80,21 +77,19 @@ static char *describe_pressure(const struct strings *ports, const struct numbers
 static void print_pressure(const struct mca_report *report) {
     printf("\nResource pressure by instruction:\n");
     for (size_t i = 0; i < report->code.count; i++) {
-        char *const lead = format_string("  %-30s ", report->code.items[i].text);
-        print_wrapped(stdout, lead,
-                      describe_pressure(&report->ports, &report->code.items[i].pressure));
-        free(lead);
+        const struct mca_instruction *const one = &report->code.items[i];
+        struct arena arena = {0};
+        arena_enter(&arena);
+        print_wrapped(stdout, format_string("  %-30s ", one->text),
+                      describe_pressure(&report->ports, &one->pressure));
+        arena_release(&arena);
     }
     printf("\nResource pressure per iteration:\n");
     print_wrapped(stdout, "  ", describe_pressure(&report->ports, &report->pressure));
 }
 
 static void print_section(const char *report, const char *heading) {
-    char *const section = mca_section(report, heading);
-    for (char *tab; (tab = strchr(section, '\t'));)
-        *tab = ' ';
-    printf("\n%s:\n%s", heading, section);
-    free(section);
+    printf("\n%s:\n%s", heading, mca_section(report, heading));
 }
 
 void print_timelines(const struct prediction *predictions, size_t count) {
@@ -121,31 +116,31 @@ void print_timelines(const struct prediction *predictions, size_t count) {
 // A file with hundreds of functions would bury the table, so a note names only so many.
 enum { MOST_NAMED = 16 };
 
-static void caution(struct strings *names, const char *what) {
+static void caution(const struct strings *names, const char *what) {
     const struct strings first = {names->items,
                                   names->count < MOST_NAMED ? names->count : MOST_NAMED, 0};
-    char *const joined = strings_join(&first, ", ");
+    const char *const joined = strings_join(&first, ", ");
     if (names->count > first.count)
         print_paragraph(stderr, "note: ", "%s and %zu more: %s", joined, names->count - first.count,
                         what);
     else if (names->count > 0)
         print_paragraph(stderr, "note: ", "%s: %s", joined, what);
-    free(joined);
-    strings_free(names);
 }
 
 void print_cautions(const struct prediction *predictions, size_t count,
                     const struct regions *regions) {
     fflush(stdout);
-    struct strings fused = {0}, calls = {0}, branches = {0}, unsized = {0}, rivals = {0};
-    struct strings aside = {0};
+    struct strings fused = {0}, calls = {0}, branches = {0}, unsized = {0}, others = {0},
+                   cold = {0};
     for (const struct prediction *one = predictions; one < predictions + count; one++) {
         if (one->refusal)
             continue;
-        struct strings *const lists[] = {
-            one->fused_load ? &fused : NULL,          one->calls ? &calls : NULL,
-            one->branches ? &branches : NULL,         one->region->elements == 0 ? &unsized : NULL,
-            one->region->rivals > 0 ? &rivals : NULL, one->region->aside > 0 ? &aside : NULL};
+        struct strings *const lists[] = {one->fused_load ? &fused : NULL,
+                                         one->calls ? &calls : NULL,
+                                         one->branches ? &branches : NULL,
+                                         one->region->elements == 0 ? &unsized : NULL,
+                                         one->region->other_loops > 0 ? &others : NULL,
+                                         one->region->cold_instructions > 0 ? &cold : NULL};
         for (size_t i = 0; i < COUNT_OF(lists); i++)
             if (lists[i])
                 strings_add(lists[i], one->region->name);
@@ -155,10 +150,10 @@ void print_cautions(const struct prediction *predictions, size_t count,
     caution(&calls, "there is a call, which the model does not follow: it guesses a cost.");
     caution(&branches, "the loop has branches inside, and the model runs every instruction in it "
                        "on every iteration.");
-    caution(&aside,
+    caution(&cold,
             "the compiler took a path through the loop for rare and moved it away. The model "
             "leaves that path out, however often it runs.");
-    caution(&rivals, "only the main loop is modelled; the function's other loops are taken for "
+    caution(&others, "only the main loop is modelled; the function's other loops are taken for "
                      "set-up or remainder.");
     caution(&unsized, regions->built_with
                           ? "the instructions do not show how many elements an iteration takes."

@@ -2,7 +2,6 @@
 
 #include "base/files.h"
 #include "cli/course.h"
-#include "cli/model/mca_report.h"
 #include "cli/probe/probe.h"
 
 // Each test is COPIES instructions that do not depend on each other.
@@ -53,9 +52,9 @@ static struct facts facts_of_model(const struct mca *mca, const char *cpu, const
     for (enum test test = 0; test < TESTS; test++)
         add_test(&input, test);
     text_printf(&input, "# LLVM-MCA-BEGIN\n%s\n# LLVM-MCA-END\n", needed);
-    struct finished run =
+    const struct finished run =
         mca_run(mca, (struct mca_target){ISA_HOST, cpu}, input.chars, 1, MCA_SUMMARY);
-    struct strings texts = mca_split_regions(run.out);
+    const struct strings texts = mca_split_regions(run.out);
     static const enum fact rates[TESTS] = {FACT_MULTIPLIES_PER_CYCLE, FACT_ADDS_PER_CYCLE,
                                            FACT_LOADS_PER_CYCLE};
     struct facts facts = facts_none();
@@ -67,11 +66,7 @@ static struct facts facts_of_model(const struct mca *mca, const char *cpu, const
             if (test == TEST_MULTIPLIES)
                 facts.of[FACT_MULTIPLY_LATENCY] = exactly(report.code.items[0].latency);
         }
-        mca_report_free(&report);
     }
-    strings_free(&texts);
-    finished_free(&run);
-    free(input.chars);
     return facts;
 }
 
@@ -81,14 +76,17 @@ static double advantage(enum fact fact, const struct facts *machine, const struc
     return fact == FACT_MULTIPLY_LATENCY ? 1 / ratio : ratio;
 }
 
-// Twice as fast in a unit and half as fast are equally far. Of equals, the last in llvm-mca's
-// alphabetical list is taken, which among znver3 and znver4 is the newer.
+// The distance is the sum of |log(machine / model)| over the units, so twice as fast and half as
+// fast count the same. A tie goes to the last in llvm-mca's alphabetical list: znver4, not znver3.
 static void find_nearest(struct mca *mca) {
     const struct facts machine = quick_facts();
-    struct strings cpus = mca_cpus(mca, ISA_HOST);
+    const struct strings cpus = mca_cpus(mca, ISA_HOST);
     double least = INFINITY;
     for (size_t i = 0; i < cpus.count; i++) {
+        struct arena arena = {0};
+        arena_enter(&arena);
         const struct facts model = facts_of_model(mca, cpus.items[i], widest_instruction());
+        arena_release(&arena);
         double distance = NAN;
         for (size_t unit = 0; unit < COUNT_OF(units); unit++) {
             const double apart = fabs(log(advantage(units[unit].fact, &machine, &model)));
@@ -99,7 +97,6 @@ static void find_nearest(struct mca *mca) {
             snprintf(mca->host_cpu, sizeof mca->host_cpu, "%s", cpus.items[i]);
         }
     }
-    strings_free(&cpus);
 }
 
 struct mca mca_for_this_machine(void) {
@@ -107,22 +104,18 @@ struct mca mca_for_this_machine(void) {
     if (!mca.path || *mca.host_cpu)
         return mca;
     // Kept beside the facts, under a name that changes with the machine and with llvm-mca.
-    char *const bin = format_string("%s/bin", course_root()), *const facts = facts_path(bin);
-    char *const path = format_string("%s.model%d", facts, mca.version);
+    const char *const facts = facts_path(format_string("%s/bin", course_root()));
+    const char *const path = format_string("%s.model%d", facts, mca.version);
     char *const kept = facts_stand_in() ? NULL : read_text(path, NULL);
-    const char *why;
     if (kept) {
         snprintf(mca.host_cpu, sizeof mca.host_cpu, "%s", trim(kept));
     } else {
         find_nearest(&mca);
         if (*mca.host_cpu && !facts_stand_in())
-            replace_file(path, mca.host_cpu, strlen(mca.host_cpu), &why); // Or it is found again.
+            replace_file(path, mca.host_cpu, strlen(mca.host_cpu),
+                         NULL); // If this fails, the next run searches again.
     }
     mca.is_nearest = *mca.host_cpu != '\0';
-    free(kept);
-    free(path);
-    free(facts);
-    free(bin);
     return mca;
 }
 

@@ -13,7 +13,7 @@
 struct mca mca_for_this_machine(void);
 
 // The units in which this machine beats the model of `host_cpu`, as in "it starts 3.0 multiplies a
-// cycle, and the model 1.0". NULL when there is none; else the caller frees it.
+// cycle, and the model 1.0". NULL when there is none.
 char *units_beyond_model(const struct mca *mca);
 
 #endif

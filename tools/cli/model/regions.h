@@ -1,5 +1,5 @@
-// A region is a run of instructions that llvm-mca plays as the body of a loop. A file may mark its
-// regions in the way of any of three analysers:
+// A region is a run of instructions that llvm-mca simulates as the body of a loop. A file may mark
+// its regions in the way of any of three analysers:
 //
 //   llvm-mca   between the comments LLVM-MCA-BEGIN and LLVM-MCA-END, as a lab's listing does
 //   OSACA      between the comments OSACA-BEGIN and OSACA-END
@@ -9,15 +9,16 @@
 #ifndef REGIONS_H
 #define REGIONS_H
 
-#include "asm/loops.h"
+#include "asm/listing.h"
 #include "base/results.h"
 
 struct region {
     char name[NAME_LIMIT];
     struct range range;
-    size_t elements; // Per iteration; 0 when the file does not say.
-    size_t rivals;   // Other loops of its function, which are left out.
-    size_t aside; // Instructions of its loop that are left out, as the compiler took them for rare.
+    size_t elements;          // Per iteration; 0 when the file does not say.
+    size_t other_loops;       // Those of its function, which are left out.
+    size_t cold_instructions; // Those of its loop that are left out, as the compiler took them for
+                              // rare.
 };
 
 enum region_origin { REGIONS_MARKED, REGIONS_FOUND, REGIONS_WHOLE_FILE };
@@ -26,13 +27,20 @@ struct regions {
     struct region *items;
     size_t count, capacity;
     enum region_origin origin;
-    struct strings left_out; // "name: why", for each function that has no region.
-    const char *built_with;  // Points into the listing; NULL when it does not say.
-    const char *error;       // What is wrong with the markers; NULL when nothing is.
-    size_t error_line;
+    struct strings left_out; // "NAME: REASON", for each function that has no region.
+    const char *built_with;  // NULL when the listing does not say.
+    const char *error;       // LEGACY
 };
 
-struct regions find_regions(const struct listing *listing);
-void regions_free(struct regions *regions);
+// False when a marker is misplaced or a region is empty. `*error` then starts with the line's
+// number, and so finishes "FILE:".
+bool read_regions(const struct listing *listing, struct regions *regions, const char **error);
+
+// LEGACY
+static inline struct regions find_regions(const struct listing *listing) {
+    struct regions regions;
+    read_regions(listing, &regions, &regions.error);
+    return regions;
+}
 
 #endif

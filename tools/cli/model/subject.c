@@ -1,34 +1,30 @@
 #include "cli/model/subject.h"
 
-#include "asm/sources.h"
+#include "asm/dialects.h"
 #include "base/files.h"
 #include "cli/course.h"
 #include "cli/model/compile.h"
-#include "cli/model/dialects.h"
 
 static char *read_assembly(const char *path, const char *shown) {
-    const char *why;
-    char *const text = read_text(path, &why);
+    const char *error;
+    char *const text = read_text(path, &error);
     if (!text)
         fail(STATUS_USAGE,
              "cannot read %s: %s; give a lab's number, a C file, or assembly, such as what "
              "`objdump -d` makes of a program",
-             shown, why);
+             shown, error);
     return text;
 }
 
 static char *compile_for(enum isa isa, const char *path, const struct strings *flags) {
-    char *const cross = isa == ISA_HOST ? NULL : find_cross_compiler(isa);
+    const char *const cross = isa == ISA_HOST ? NULL : find_cross_compiler(isa);
     if (isa != ISA_HOST && !cross)
         fail(STATUS_FAILED,
              "a prediction for %s needs a compiler for it; `make setup` installs clang, which is "
              "one",
              isa_name(isa));
-    struct strings compiler = cross ? split_words(cross) : own_compiler();
-    char *const assembly = compile_to_assembly(&compiler, path, flags);
-    strings_free(&compiler);
-    free(cross);
-    return assembly;
+    const struct strings compiler = cross ? split_words(cross) : own_compiler();
+    return compile_to_assembly(&compiler, path, flags);
 }
 
 static void check_isa(const struct subject *subject, struct mca_target target) {
@@ -57,30 +53,19 @@ struct subject subject_read(const char *typed, const struct strings *flags,
     if (flags->count > 0 && !is_source)
         fail(STATUS_USAGE, "flags after -- are for compiling a C file; %s",
              is_lab ? "build the lab with `make labNN CFLAGS=...` first" : "leave them out");
-    struct subject subject = {.path = is_lab ? course_listing(&lab, target.isa, named_cpu)
-                                             : copy_string(typed)};
-    char *text;
+    struct subject subject = {.path = is_lab ? course_listing(&lab, target.isa, named_cpu) : typed};
+    const char *text;
     if (is_lab) {
         snprintf(subject.lab, sizeof subject.lab, "%s", lab.number);
-        char *const path = format_string("%s/%s", course_root(), subject.path);
-        text = read_assembly(path, subject.path);
-        free(path);
+        text = read_assembly(format_string("%s/%s", course_root(), subject.path), subject.path);
     } else if (is_source) {
         text = compile_for(target.isa, typed, flags);
     } else {
-        char *const as_saved = read_assembly(typed, typed);
-        text = plain_assembly(as_saved);
-        free(as_saved);
+        text = plain_assembly(read_assembly(typed, typed));
     }
     subject.listing = listing_parse(text);
-    free(text);
     attach_sources(&subject.listing);
     check_isa(&subject, target);
     subject.listing.isa = target.isa;
     return subject;
-}
-
-void subject_free(struct subject *subject) {
-    listing_free(&subject->listing);
-    free(subject->path);
 }

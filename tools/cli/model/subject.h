@@ -2,11 +2,12 @@
 #ifndef SUBJECT_H
 #define SUBJECT_H
 
+#include "asm/listing.h"
 #include "cli/model/mca.h"
 
 struct subject {
-    char *path;  // As it is shown.
-    char lab[3]; // Its number; empty for a file.
+    const char *path; // As it is shown.
+    char lab[3];      // Its number; empty for a file.
     struct listing listing;
 };
 
@@ -15,6 +16,5 @@ struct subject {
 // `target`.
 struct subject subject_read(const char *typed, const struct strings *flags,
                             struct mca_target target, bool named_cpu);
-void subject_free(struct subject *subject);
 
 #endif

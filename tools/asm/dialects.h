@@ -2,14 +2,19 @@
 //
 //   a disassembly       `47: 75 f7  jne 40 <power>` from objdump, gdb or otool, to `.L47: jne .L40`
 //   Compiler Explorer   a C++ name such as `product(long const*, long):`, to a quoted label
-//   `;` comments        as NASM, Microsoft and Apple write them; GNU's `;` parts two statements
+//   `;` comments        as NASM, Microsoft and Apple write them; GNU's `;` ends a statement
 //   Microsoft's words   PROC, ENDP, SHORT and npad
 #ifndef DIALECTS_H
 #define DIALECTS_H
 
 #include "base/base.h"
 
-// Each line keeps its number, so an error can be reported at the user's. The caller frees the text.
+// Each instruction of a disassembly gets this label, and then its address in hex.
+#define ADDRESS_LABEL ".L"
+
+// Each line keeps its number, so an error can be reported at the user's.
 char *plain_assembly(const char *text);
+// The same for a text that is known to be a disassembly.
+char *assembly_of_disassembly(const char *text);
 
 #endif
