@@ -36,6 +36,7 @@ static size_t check_regions(const char *text) {
     if (!read_regions(&listing, &regions, &error)) {
         CHECK(strtoul(error, NULL, 10) > 0); // It starts with the line's number.
         regions.count = 0;
+        APPEND(struct region, &regions, (struct region){.range = {0, listing.count}});
     }
     for (const struct region *one = regions.items; one && one < regions.items + regions.count;
          one++)

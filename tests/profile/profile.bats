@@ -6,24 +6,32 @@ load ../helpers
 setup_file() {
     cd "$BATS_FILE_TMPDIR" || exit
     printf 'fact,value\nwidth,4\n' >facts.csv
-    # It reads a number of millions from stdin, or takes one, and spins that long in each of its threads.
+    # It reads a number of milliseconds from stdin, or takes one, and spins in each of its threads until
+    # that has used so much CPU time. So it gives as many samples on a fast core as on a slow or busy one.
     cat >spin.c <<'END'
 #include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
-static long steps;
-__attribute__((noinline)) void *spin(void *start) {
-    unsigned long x = (unsigned long)start;
+#include <time.h>
+static long steps = 3000000, ms;
+__attribute__((noinline)) unsigned long spin(unsigned long x) {
     for (long i = 0; i < steps; i++) x = x * x + 12345;
+    return x;
+}
+__attribute__((noinline)) void *spin_for_ms(void *start) {
+    unsigned long x = (unsigned long)start;
+    for (struct timespec used = {0}; used.tv_sec * 1000 + used.tv_nsec / 1000000 < ms;) {
+        x = spin(x);
+        clock_gettime(CLOCK_THREAD_CPUTIME_ID, &used);
+    }
     return (void *)x;
 }
 int main(int count, char **words) {
-    if (count > 1) steps = atol(words[1]);
-    else if (scanf("%ld", &steps) != 1) return 9;
-    steps *= 1000000;
+    if (count > 1) ms = atol(words[1]);
+    else if (scanf("%ld", &ms) != 1) return 9;
     pthread_t other;
-    if (getenv("THREAD")) pthread_create(&other, NULL, spin, NULL);
-    printf("spun %d\n", spin(words) != NULL);
+    if (getenv("THREAD")) pthread_create(&other, NULL, spin_for_ms, NULL);
+    printf("spun %d\n", spin_for_ms(words) != NULL);
     if (getenv("THREAD")) pthread_join(other, NULL);
     if (getenv("CRASH")) abort();
     return count > 2 ? atoi(words[2]) : 0;
@@ -64,6 +72,17 @@ need_perf() {
 }
 
 row() { awk -F, -v f="$1" -v c="$2" '$1 == f { print $c }' <<<"$output"; }
+
+# profile_briefly COMMAND...: runs one that should take 2 ms. A busy machine can charge it the 15 ms that
+# make a profile, and can never charge it too little, so it is tried again until there is no profile.
+profile_briefly() {
+    for _ in $(seq 20); do
+        rm -f runs
+        run --separate-stderr "$lab" profile -- "$@"
+        [[ $stderr != *"under 15 ms"* && $stderr != *"ended at once"* ]] || break
+    done
+}
+
 leaves_nothing() { is "$(ls -A . && ls -A "$TMPDIR")" "${1-}"; }
 
 @test "the readers of perf and objdump, and the reasoning, on made-up figures" {
@@ -84,9 +103,9 @@ leaves_nothing() { is "$(ls -A . && ls -A "$TMPDIR")" "${1-}"; }
 
 @test "input that the program does not read is left for the next, and it inherits no file of ours" {
     need_perf
-    script='read -r steps; ls /proc/self/fd >"$1"; exec "$0" "$steps"'
+    script='read -r ms; ls /proc/self/fd >"$1"; exec "$0" "$ms"'
     sh -c "$script" "$spin" ../alone <<<1
-    is "$(printf '40\nrest\n' | { "$lab" profile -- sh -c "$script" "$spin" ../profiled >/dev/null 2>&1; cat; })" rest
+    is "$(printf '100\nrest\n' | { "$lab" profile -- sh -c "$script" "$spin" ../profiled >/dev/null 2>&1; cat; })" rest
     diff ../alone ../profiled
 }
 
@@ -94,9 +113,9 @@ leaves_nothing() { is "$(ls -A . && ls -A "$TMPDIR")" "${1-}"; }
     need_perf
     mkfifo ../go ../finished
     run -0 --separate-stderr "$lab" profile --csv -- \
-        sh -c '{ read -r word <../go; echo "$word" >../finished; } >/dev/null 2>&1 3>&- & "$0" 40' "$spin"
+        sh -c '{ read -r word <../go; echo "$word" >../finished; } >/dev/null 2>&1 3>&- & "$0" 100' "$spin"
     timeout 20 sh -c 'echo alive >../go'
-    is "$(cat ../finished)" alive
+    is "$(timeout 20 cat ../finished)" alive
     has "$stderr" "a process that it started was still running"
 }
 
@@ -104,7 +123,7 @@ leaves_nothing() { is "$(ls -A . && ls -A "$TMPDIR")" "${1-}"; }
     need_perf
     # Its parent is profile, which it signals as a user's `kill` would.
     run -1 --separate-stderr "$lab" profile --csv -- \
-        sh -c 'trap "echo saved >state; exit 0" TERM; "$0" 40; kill $PPID; for _ in $(seq 600); do sleep 0.1; done' "$spin"
+        sh -c 'trap "echo saved >state; exit 0" TERM; "$0" 100; kill $PPID; for _ in $(seq 600); do sleep 0.1; done' "$spin"
     has "$stderr" "interrupted"
     is "$(cat state) $(row spin 6)" "saved clock"
 }
@@ -126,7 +145,7 @@ leaves_nothing() { is "$(ls -A . && ls -A "$TMPDIR")" "${1-}"; }
 
 @test "a script, its children and their threads are all sampled, and the shares add up to 1" {
     need_perf
-    printf '#!/bin/sh\n"%s" 30\nTHREAD=1 "%s" 30\necho ran >>runs\n' "$spin" "$spin" >../both.sh
+    printf '#!/bin/sh\n"%s" 100\nTHREAD=1 "%s" 100\necho ran >>runs\n' "$spin" "$spin" >../both.sh
     chmod +x ../both.sh
     run -0 --separate-stderr "$lab" profile --csv --seconds 0 ../both.sh
     is "${lines[0]} $(row spin 6)" "function,share,low,high,bound,source clock"
@@ -141,12 +160,12 @@ leaves_nothing() { is "$(ls -A . && ls -A "$TMPDIR")" "${1-}"; }
     need_perf
     need objcopy
     objcopy --redefine-sym 'spin==a<b>&"c",d' "$spin" ../odd
-    run -0 --separate-stderr "$lab" profile --csv --seconds 0 --svg flame.svg -- ../odd 60
+    run -0 --separate-stderr "$lab" profile --csv --seconds 0 --svg flame.svg -- ../odd 100
     has "$output" "\"'=a<b>&\"\"c\"\",d\","
     has "$(cat flame.svg)" '<title>=a&lt;b&gt;&amp;&quot;c&quot;,d: '
     leaves_nothing flame.svg
     objcopy --strip-all "$spin" ../bare
-    run -0 --separate-stderr "$lab" profile --seconds 0 -- ../bare 60
+    run -0 --separate-stderr "$lab" profile --seconds 0 -- ../bare 100
     has "$output" "[bare]" "No source lines"
     has "$stderr" "as in a stripped file"
 }
@@ -164,9 +183,10 @@ leaves_nothing() { is "$(ls -A . && ls -A "$TMPDIR")" "${1-}"; }
     cp "$spin" spin
     cp "$LAB_FACTS" facts.csv
     chmod a+rwx . lab spin facts.csv
-    LAB_FACTS=facts.csv TMPDIR=/tmp run -0 --separate-stderr "${as_user[@]}" ./lab profile --csv --seconds 0 -- ./spin 40
-    is "$(cut -d, -f6 <<<"${lines[1]}")" clock
-    run -0 "$lab" profile --seconds 0 --svg flame.svg -- ./spin 60
+    LAB_FACTS=facts.csv TMPDIR=/tmp run -0 --separate-stderr "${as_user[@]}" ./lab profile --csv --seconds 0 -- ./spin 200
+    # For the same reason perf may be unable to read the program's names.
+    is "$(row spin 6)$(row '[spin]' 6)" clock
+    run -0 "$lab" profile --seconds 0 --svg flame.svg -- ./spin 200
     has "$(cat flame.svg)" "<title>main: " "<title>spin: "
 }
 
@@ -178,12 +198,13 @@ leaves_nothing() { is "$(ls -A . && ls -A "$TMPDIR")" "${1-}"; }
 
 @test "a program that fails or crashes still has its shares, and the status is 1" {
     need_perf
-    run -1 --separate-stderr "$lab" profile --csv --seconds 0 -- "$spin" 40 3
+    run -1 --separate-stderr "$lab" profile --csv --seconds 0 -- "$spin" 100 3
     has "$stderr $(row spin 6)" "failed with exit status 3" clock
     ulimit -c 0
-    CRASH=1 run -1 --separate-stderr "$lab" profile --csv --seconds 0 -- "$spin" 40
+    CRASH=1 run -1 --separate-stderr "$lab" profile --csv --seconds 0 -- "$spin" 100
     has "$stderr $(row spin 6)" "ended by signal 6" clock
-    run -1 --separate-stderr "$lab" profile -- "$spin"
+    profile_briefly "$spin"
+    is "$status" 1
     has "$stderr" "exit status 9" "it ended at once"
     leaves_nothing
 }
@@ -201,7 +222,9 @@ leaves_nothing() { is "$(ls -A . && ls -A "$TMPDIR")" "${1-}"; }
 
 @test "a program that ends at once has run once, and is told to do more" {
     need_perf
-    refuses 1 "too little to sample" "$lab" profile -- sh -c 'echo ran >>runs'
+    profile_briefly sh -c 'echo ran >>runs'
+    has "$stderr" "too little to sample"
+    is "$status:$output:$(grep -c '' <<<"$stderr")" 1::1
     is "$(cat runs)" ran
 }
 
@@ -228,9 +251,16 @@ END
     run -0 --separate-stderr "$lab" profile -- ../toss
     has "$output" "main: unknown" "branches or calls inside" "perf annotate"
     lacks "$output" cycles
-    run -0 --separate-stderr "$lab" profile --seconds 0 -- "$spin" 100
+    run -0 --separate-stderr "$lab" profile --seconds 0 -- "$spin" 200
     has "$output" "spin: unknown" "--seconds left no time"
     lacks "$output" objdump
+}
+
+@test "the flags after the program's name are its own, with or without --" {
+    need_perf
+    run -0 --separate-stderr "$lab" profile --seconds 0 sh -c 'echo "$@" >given; "$0" 100' "$spin" --csv -- --help
+    is "$(cat given)" "--csv -- --help"
+    has "$output" Amdahl
 }
 
 @test "a wrong call is refused before anything runs" {
@@ -243,7 +273,7 @@ END
     refuses 2 "--seconds takes a number" "$lab" profile --seconds soon ./here
     refuses 2 "such as flame.svg" "$lab" profile --svg ./here 5
     refuses 2 "cannot write" "$lab" profile --svg absent/flame.svg ./here
-    refuses 2 "does not take '--fast'" "$lab" profile --fast ./here
+    refuses 2 "unknown flag '--fast'" "$lab" profile --fast ./here
 }
 
 @test "the manual's page goes from a profile through a change to a measurement" {

@@ -44,8 +44,7 @@ struct path {
 struct node {
     size_t next[2]; // By falling through, and by jumping; or NOWHERE.
     size_t loop;    // The innermost that it is in, or NOWHERE.
-    // How many nodes the walk had met when it came here, and when it left for good. 0 if it never
-    // came.
+    // How many nodes the walk had met on arriving and on leaving; 0 if it never came.
     size_t entered, left;
 };
 

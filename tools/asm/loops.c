@@ -2,13 +2,14 @@
 
 // Every pair of candidates is compared, and among this many none would stand out.
 enum { MOST_CANDIDATES = 48 };
+
 // Set-up, such as building a table for each pair of bytes, makes no more iterations than this.
 enum { FEW_ITERATIONS = 65536 };
 
 struct candidate {
     size_t loop, depth;
-    size_t growth;     // How many of it and the loops round it depend on the input.
-    double iterations; // The product of those that do not.
+    size_t growth;     // Of this loop and those round it, how many run longer on more input.
+    double iterations; // The iterations of the others, multiplied together.
     struct stride stride;
 };
 
@@ -55,6 +56,7 @@ static bool is_remainder(const struct graph *graph, const struct candidate *rema
     return (wider || as_wide) && !starts_afresh(graph, main_loop->loop, remainder_loop->loop);
 }
 
+// The five reasons of loops.h, in order.
 static bool outweighs(const struct graph *graph, const struct candidate *a,
                       const struct candidate *b, size_t element_bytes) {
     if (runs_far_more(a, b) || runs_far_more(b, a))
@@ -183,8 +185,8 @@ static bool choose_loop(const struct graph *graph, size_t element_bytes, struct 
     const bool named = has_named_line(graph, (struct range){0, graph->count}, NOWHERE);
     if (!named && jumps_through_table(graph))
         return set_error(error, "it jumps through a table, which hides its loops");
-    hot->loop_free = graph->loops.count == 0;
-    if (hot->loop_free)
+    hot->no_loops = graph->loops.count == 0;
+    if (hot->no_loops)
         return set_error(error, "it has no loop");
     size_t *const loops = NEW(size_t, graph->loops.count), count = 0;
     for (size_t loop = 0; loop < graph->loops.count; loop++) {

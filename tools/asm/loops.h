@@ -22,7 +22,7 @@ struct hot_loop {
     size_t elements;          // Per iteration; 0 when the instructions do not tell.
     size_t other_loops;       // The function's other innermost loops.
     size_t cold_instructions; // Those of its own that the compiler moved out of `range` as rare.
-    bool loop_free;           // There is no hot loop because the function has no loop at all.
+    bool no_loops;            // There is no hot loop because the function has no loop at all.
 };
 
 // `element_bytes` is the lab's, or ELEMENT_UNKNOWN. On false the range is empty, and `*error` is a

@@ -16,7 +16,7 @@ struct stride {
     size_t width; // The bytes, counts or multiplies of an iteration, to compare a function's loops.
     size_t elements; // 0 when the instructions do not tell.
     size_t accesses; // The loads and stores that walk an array.
-    unsigned work;   // Each enum work that it does, joined with |. Only those accesses count.
+    unsigned work; // Each enum work that it does, joined with |. Loads and stores are those above.
     bool vectors;
     bool only_fills; // It does no more than store and count, as a loop that clears an array does.
 };

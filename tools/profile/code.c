@@ -23,8 +23,7 @@ struct code code_read(const char *disassembly) {
                                         .name = one->name,
                                         .text = format_string("%s %s", one->name, one->operands),
                                         .effects = effects_of(one, listing.isa),
-                                        .target = graph.nodes[i].next[1],
-                                        .loop = graph.nodes[i].loop});
+                                        .target = graph.nodes[i].next[1]});
         index[i + 1] = code.count;
     }
     // The graph counts statements, of which every other one is a label.
@@ -43,6 +42,14 @@ double samples_in(const struct code *code, struct range range) {
     for (size_t i = range.first; i < range.end; i++)
         samples += code->items[i].samples;
     return samples;
+}
+
+// The innermost loop that holds the range, or NULL.
+static const struct range *loop_round(const struct code *code, struct range range) {
+    for (size_t i = code->loops.count; i-- > 0;)
+        if (code->loops.items[i].first <= range.first && range.end <= code->loops.items[i].end)
+            return &code->loops.items[i];
+    return NULL;
 }
 
 static void keep_shorter(struct hot_code *best, const struct code *code, struct range loop,
@@ -65,13 +72,11 @@ struct hot_code find_hot_code(const struct code *code) {
     // A compiler may put one arm of an `if` far before or after its loop. If such arms have under
     // 1% of the samples, what is hot is the part from a branch's target to that branch.
     for (size_t i = 0; i < code->count; i++) {
-        const struct instruction *const branch = &code->items[i];
-        if (branch->loop == NOWHERE || branch->target > i)
-            continue;
-        const struct range whole = code->loops.items[branch->loop];
-        if (branch->target >= whole.first)
-            keep_shorter(&best, code, (struct range){branch->target, i + 1},
-                         fmax(0.7 * total, samples_in(code, whole) - 0.01 * total));
+        const struct range part = {code->items[i].target, i + 1};
+        const struct range *const whole = part.first <= i ? loop_round(code, part) : NULL;
+        if (whole)
+            keep_shorter(&best, code, part,
+                         fmax(0.7 * total, samples_in(code, *whole) - 0.01 * total));
     }
     return best;
 }

@@ -11,7 +11,6 @@ struct instruction {
     const char *name, *text; // The mnemonic, and all of it.
     struct effects effects;
     size_t target; // The instruction that it branches or jumps to, or NOWHERE.
-    size_t loop;   // The innermost of the code's loops that it is in, or NOWHERE.
     double samples;
 };
 
@@ -20,7 +19,7 @@ struct code {
     struct instruction *items;
     size_t count, capacity;
     struct {
-        struct range *items; // Each from its first instruction to its last.
+        struct range *items; // Each from its first instruction to its last, outer ones first.
         size_t count, capacity;
     } loops;
     uint64_t bias; // What to add to a profile's address to get objdump's.

@@ -9,8 +9,7 @@
 
 enum { SAMPLE_HZ = 1999, STACK_HZ = 199, MOST_SNAPSHOTS = 4000 };
 
-// The samples of one instruction. An address here is an offset into the program's or library's
-// file.
+// The samples of one instruction. An address here is an offset into its function's file.
 struct hit {
     uint64_t address;
     double samples;
@@ -27,7 +26,7 @@ struct symbol {
     bool named;
     uint64_t start;
     double samples;
-    // The ticks of perf's clock that gave no sample, as in the kernel, just before each of its own.
+    // perf takes no sample in the kernel. These are the ticks so missed just before its samples.
     double missed_ticks;
     struct {
         struct hit *items;
@@ -37,7 +36,7 @@ struct symbol {
         struct snapshot *items;
         size_t count, capacity;
     } snapshots;       // Up to MOST_SNAPSHOTS of its samples, spread evenly over the run.
-    unsigned halvings; // One sample in 2 to this power is among them.
+    unsigned halvings; // How often that list has been thinned: after 3 times, it has 1 sample in 8.
 };
 
 struct frame {

@@ -44,12 +44,12 @@ static bool find_work(const struct own_code *code, const char *variant, struct w
     struct own_function next =
         own_code_find(code, format_string(MEASURED_PREFIX "%s", variant), NULL);
     if (!next.file)
-        return set_error(error, "its code was not found");
+        set_error(error, "its code was not found");
     for (int depth = 0; next.file && depth < 8; depth++) {
         *site = (struct work_site){.function = next, .callees = find_callees(next)};
         if (find_hot_loop(&next.file->listing, next.range, ELEMENT_UNKNOWN, &site->loop, error))
             return true;
-        if (!site->loop.loop_free || site->callees.count != 1)
+        if (!site->loop.no_loops || site->callees.count != 1)
             break;
         next = own_code_find(code, site->callees.items[0], next.file);
     }
@@ -155,7 +155,7 @@ void warn_of_emptied(const struct own_code *code, const struct results *measured
         const char *const variant = code->variants.items[i];
         struct work_site site;
         if (!was_measured(measured, variant) || find_work(code, variant, &site, NULL) ||
-            !site.loop.loop_free || site.callees.count > 0 || has_string_instruction(site.function))
+            !site.loop.no_loops || site.callees.count > 0 || has_string_instruction(site.function))
             continue;
         const size_t instructions =
             count_instructions(&site.function.file->listing, site.function.range);

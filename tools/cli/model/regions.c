@@ -125,10 +125,10 @@ static void find_unmarked(const struct listing *listing, struct regions *regions
             struct region *const region = add_region(regions, name, loop.range);
             region->other_loops = loop.other_loops;
             region->cold_instructions = loop.cold_instructions;
-        } else if (*label || !loop.loop_free) {
+        } else if (*label || !loop.no_loops) {
             strings_keep(&regions->left_out, format_string("%s: %s", name, error));
         }
-        has_loops |= !loop.loop_free;
+        has_loops |= !loop.no_loops;
     }
     if (!has_loops && regions->left_out.count <= 1) {
         regions->origin = REGIONS_WHOLE_FILE;

@@ -17,8 +17,7 @@ struct region {
     struct range range;
     size_t elements;          // Per iteration; 0 when the file does not say.
     size_t other_loops;       // Those of its function, which are left out.
-    size_t cold_instructions; // Those of its loop that are left out, as the compiler took them for
-                              // rare.
+    size_t cold_instructions; // Those of its loop that the compiler moved away as rare.
 };
 
 enum region_origin { REGIONS_MARKED, REGIONS_FOUND, REGIONS_WHOLE_FILE };

@@ -54,6 +54,8 @@ struct subject subject_read(const char *typed, const struct strings *flags,
         fail(STATUS_USAGE, "flags after -- are for compiling a C file; %s",
              is_lab ? "build the lab with `make labNN CFLAGS=...` first" : "leave them out");
     struct subject subject = {.path = is_lab ? course_listing(&lab, target.isa, named_cpu) : typed};
+    struct arena texts = {0}; // A file can be 16 MiB, and only its listing is kept.
+    arena_enter(&texts);
     const char *text;
     if (is_lab) {
         snprintf(subject.lab, sizeof subject.lab, "%s", lab.number);
@@ -63,7 +65,9 @@ struct subject subject_read(const char *typed, const struct strings *flags,
     } else {
         text = plain_assembly(read_assembly(typed, typed));
     }
+    arena_leave(&texts);
     subject.listing = listing_parse(text);
+    arena_release(&texts);
     attach_sources(&subject.listing);
     check_isa(&subject, target);
     subject.listing.isa = target.isa;
