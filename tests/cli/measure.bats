@@ -143,7 +143,7 @@ END
     refuses 2 "measure what?" lab measure
     refuses 2 "there is no file b.c" lab measure b.c
     refuses 2 "neither a .c file nor a size" lab measure a.c 0
-    refuses 2 "the compiler's go after --" lab measure a.c -O3
+    refuses 2 "after -- it takes CFLAGS" lab measure a.c -O3
     refuses 2 "add --sweep" lab measure a.c -o x.svg
     refuses 2 "would write the plot over a.c" lab measure a.c --sweep -o a.c
 }

@@ -269,7 +269,6 @@ const struct lab lab = {.element_bytes = 4};'
     has "$stderr" "znver4 is a model of another core: it starts 3.0 multiplies a cycle, and the model 1."
     lacks "$stderr" adds
     has "$(tools/lab doctor)" "a model of another core: it starts 3.0 multiplies"
-    unit mismatch bin/03.s
     run -0 --separate-stderr tools/lab predict 03 --variant chain8 --cpu znver4
     lacks "$stderr" "another core"
     core_with multiplies_per_cycle,1.04

@@ -47,7 +47,7 @@ fails() {
     cd dist/handout
     is "$(echo labs/*)" "$(cd "$ROOT" && echo labs/*)"
     is "$(find . -name '*solution*' -o -name answers.md -o -name tests -o -name '[0-9][0-9].md' -o -name grading.md)" ""
-    is "$(find expected -type f ! -name claims ! -name '*hints' ! -name 'template-*')" expected/rubric.txt
+    is "$(find expected -type f ! -name claims ! -name introduction ! -name '*hints' ! -name 'template-*')" expected/rubric.txt
     is "$(broken_links README.md docs/*.md labs/*/*.md notes/*.md tools/harness/*.md)" ""
     has "$(cat README.md)" "| [03](labs/03-chains/README.md) | latency or throughput"
     has "$(cat docs/commands.md)" "](notes.md" Grading

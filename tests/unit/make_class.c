@@ -6,9 +6,9 @@
 // prints the version that `bin/NN --student ID` would run.
 #include "base/run_report.h"
 #include "check.h"
-#include "cli/note/digest.h"
-#include "cli/note/splice.h"
-#include "cli/note/template.h"
+#include "cli/note/record.h"
+#include "cli/note/writer.h"
+#include "cli/note/note.h"
 
 #include <sys/stat.h>
 
@@ -40,8 +40,8 @@ static struct text make_note(const struct note *template, const struct note *mod
     static size_t serial;
     struct record record = record_parse(&(struct lines){model->lines.items + model->block_first,
                                                         model->block_end - model->block_first, 0});
-    record_set(&record, FIELD_LAB, format_string("%s-chains", lab));
-    record_set(&record, FIELD_ID, format_string("%016zx", ++serial));
+    record.fields[FIELD_LAB] = format_string("%s-chains", lab);
+    record.fields[FIELD_ID] = format_string("%016zx", ++serial);
     for (size_t i = 0; i < record.rows.count; i++)
         vary_row(&record.rows.items[i], strtod(record.rows.items[i].cells[COLUMN_MEASURED], NULL));
     struct text text = {0};
@@ -56,16 +56,16 @@ static struct text make_note(const struct note *template, const struct note *mod
             text_printf(&text, "%s%s\n", line, starts_with(line, "Student:") ? student : "");
     }
     const struct note note = note_parse(text.chars, text.length, template);
-    return splice_block(&note, record_text(&record));
+    return note_with_record(&note, record_text(&record));
 }
 
 static void seal(const char *path, const char *typed_lab) {
     struct note note = note_read(path, NULL);
     if (typed_lab) {
         const struct lab_folder lab = named_lab(typed_lab);
-        record_set(&note.record, FIELD_EXERCISE_FILES, digest_files(&lab, TASK_EXERCISE));
+        note.record.fields[FIELD_EXERCISE_FILES] = file_checksums(&lab, TASK_EXERCISE);
     }
-    const struct text whole = splice_block(&note, record_text(&note.record));
+    const struct text whole = note_with_record(&note, record_text(&note.record));
     CHECK(replace_file(path, whole.chars, whole.length, NULL));
 }
 

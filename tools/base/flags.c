@@ -55,9 +55,10 @@ static const struct flag *find_flag(const struct syntax *syntax, const char *arg
         if (flag->about)
             strings_add(&offered, spelling(flag));
     }
-    fail(STATUS_USAGE, "unknown flag '%s'; the %s%s%s--help", argument,
+    fail(STATUS_USAGE, "unknown flag '%s'; the %s%s%s--help%s", argument,
          offered.count > 0 ? "flags are " : "only flag is ", strings_join(&offered, ", "),
-         offered.count > 0 ? " and " : "");
+         offered.count > 0 ? " and " : "",
+         syntax->rest ? format_string(", and after -- it takes %s", syntax->rest) : "");
 }
 
 // Takes the flag at `*at`, and returns its last argument.
@@ -89,6 +90,8 @@ struct arguments parse_arguments(char *const *arguments, const struct syntax *sy
             typed.rest = at + 1;
         } else if (!is_word) {
             at = take(find_flag(syntax, *at), at);
+        } else if (syntax->word_starts_rest) {
+            typed.rest = at;
         } else if (typed.words.count < syntax->most_words) {
             strings_add(&typed.words, *at);
             typed.word = typed.words.items[0];

@@ -63,7 +63,6 @@ struct lab_run course_run(const struct lab_folder *lab, const char *const *argum
 // The same for the binary that holds a task.
 struct lab_run course_run_task(const struct lab_folder *lab, enum task task,
                                const char *const *arguments);
-#define lab_run_free(run) ((void)(run)) // LEGACY
 
 // Makes bin/NN-debug, which has sanitizers and debugging information.
 void course_build_debug(const struct lab_folder *lab, enum task task);

@@ -4,8 +4,8 @@
 #include "base/number.h"
 #include "base/table.h"
 #include "cli/commands/commands.h"
-#include "cli/judge/trial.h"
-#include "cli/note/digest.h"
+#include "cli/judge/judge.h"
+#include "cli/note/record.h"
 #include "cli/note/letters.h"
 #include "instructor/grade/guide.h"
 #include "instructor/grade/output.h"
@@ -38,25 +38,25 @@ static void transfer_result(struct message *message, struct inside_result *resul
 static enum status run_inside(const char *typed_lab, const char *typed_task, const char *id) {
     const struct lab_folder lab = named_lab(typed_lab);
     const enum task task = same(typed_task, "challenge") ? TASK_CHALLENGE : TASK_EXERCISE;
-    const struct trial trial = trial_run(
-        &lab, (struct trial_request){.task = task, .goal_only = true, .student = *id ? id : NULL});
+    const struct judgement judged = judge_task(
+        &lab, (struct judge_options){.task = task, .goal_only = true, .student = *id ? id : NULL});
     struct inside_result result = {RERUN_UNCLEAR, METRIC_COUNT, .figure = {NAN, NAN, NAN}};
-    if (trial.outcome == OUTCOME_DONE)
-        result.outcome = trial.measurable ? RERUN_DONE : RERUN_RIGHT;
-    else if (trial.outcome == OUTCOME_SLOW)
+    if (judged.outcome == OUTCOME_DONE)
+        result.outcome = judged.measurable ? RERUN_DONE : RERUN_RIGHT;
+    else if (judged.outcome == OUTCOME_SLOW)
         result.outcome = RERUN_SLOW;
-    else if (trial.outcome == OUTCOME_WRONG)
+    else if (judged.outcome == OUTCOME_WRONG)
         result.outcome = RERUN_WRONG;
     const enum metric metrics[] = {ranked_by(&lab), METRIC_CYCLES, METRIC_NS};
     const struct result *yours = NULL;
-    for (size_t i = 0; i < COUNT_OF(metrics) && !yours && trial.outcome != OUTCOME_WRONG; i++)
-        yours = results_find(&trial.run.report.results, "yours", metrics[i]);
+    for (size_t i = 0; i < COUNT_OF(metrics) && !yours && judged.outcome != OUTCOME_WRONG; i++)
+        yours = results_find(&judged.run.report.results, "yours", metrics[i]);
     if (yours) {
         result.metric = yours->metric;
         result.figure = yours->figure;
     }
-    snprintf(result.detail, sizeof result.detail, "%.*s", (int)strcspn(trial.detail, "\n"),
-             trial.detail);
+    snprintf(result.detail, sizeof result.detail, "%.*s", (int)strcspn(judged.detail, "\n"),
+             judged.detail);
     struct message message = {0};
     transfer_result(&message, &result);
     puts(message.written.chars);
@@ -155,7 +155,7 @@ static const char *signature_of(const struct student *student, int lab) {
 }
 
 static void rerun_task(struct class_rerun *work, const struct lab_folder *lab, enum task task) {
-    const char *const digests = digest_files(lab, task);
+    const char *const digests = file_checksums(lab, task);
     const bool versions = has_versions(lab);
     bool starter_tried = false;
     struct arena arena = {0};

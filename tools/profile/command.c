@@ -29,21 +29,6 @@ static void check_svg_path(const char *path) {
         fail(STATUS_USAGE, "cannot write %s: %s; give --svg another place", path, strerror(errno));
 }
 
-// The `--` may be left out, and the flags after the program's name are still its own.
-static char *const *with_separator(char *const *arguments) {
-    struct strings all = {0};
-    while (*arguments && **arguments == '-' && !same(*arguments, "--")) {
-        if (is_one_of(*arguments, "--svg --seconds") && arguments[1])
-            strings_keep(&all, *arguments++);
-        strings_keep(&all, *arguments++);
-    }
-    if (*arguments && !same(*arguments, "--"))
-        strings_add(&all, "--");
-    while (*arguments)
-        strings_keep(&all, *arguments++);
-    return (char *const *)command_of(&all);
-}
-
 static struct profile_options read_options(char *const *arguments) {
     struct profile_options options = {0};
     const char *seconds = "30";
@@ -56,13 +41,14 @@ static struct profile_options read_options(char *const *arguments) {
     const struct syntax syntax = {
         .command = "tools/lab profile",
         .rest = "COMMAND...",
+        .word_starts_rest = true,
         .about =
             "Runs a program once under perf, with its output on stderr, and says where its time "
             "goes. Where the samples show what bounds a hot function, it says that too: latency, "
             "ports, memory or system. Build it with -O2 -g. See docs/own-code.md.",
         .flags = flags,
         .example = "--svg flame.svg -- ./program input.txt"};
-    options.command = (const char *const *)parse_arguments(with_separator(arguments), &syntax).rest;
+    options.command = (const char *const *)parse_arguments(arguments, &syntax).rest;
     char *end;
     options.seconds = strtod(seconds, &end);
     if (end == seconds || *end || !(options.seconds >= 0 && options.seconds <= 86400))

@@ -4,8 +4,7 @@
 #include "base/table.h"
 #include "cli/commands/commands.h"
 #include "cli/counters/log.h"
-#include "cli/note/evidence.h"
-#include "cli/note/transcript.h"
+#include "cli/note/writer.h"
 
 #include <unistd.h>
 

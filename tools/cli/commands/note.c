@@ -1,7 +1,7 @@
 // tools/lab note: creates a lab's note, or records a run in it.
 #include "base/files.h"
 #include "base/table.h"
-#include "cli/chart/lab_plot.h"
+#include "cli/chart/plot.h"
 #include "cli/commands/commands.h"
 #include "cli/note/progress.h"
 #include "cli/note/recording.h"

@@ -4,8 +4,7 @@
 #include "base/table.h"
 #include "cli/chart/plot.h"
 #include "cli/commands/commands.h"
-#include "cli/note/evidence.h"
-#include "cli/note/transcript.h"
+#include "cli/note/writer.h"
 #include "cli/scale/study.h"
 
 enum { MOST_RANKS = 4096 };

@@ -28,18 +28,10 @@ struct regions {
     enum region_origin origin;
     struct strings left_out; // "NAME: REASON", for each function that has no region.
     const char *built_with;  // NULL when the listing does not say.
-    const char *error;       // LEGACY
 };
 
 // False when a marker is misplaced or a region is empty. `*error` then starts with the line's
 // number, and so finishes "FILE:".
 bool read_regions(const struct listing *listing, struct regions *regions, const char **error);
-
-// LEGACY
-static inline struct regions find_regions(const struct listing *listing) {
-    struct regions regions;
-    read_regions(listing, &regions, &regions.error);
-    return regions;
-}
 
 #endif

@@ -72,8 +72,8 @@ static void run_model(const struct lab_folder *lab, const struct results *measur
         return;
     const struct mca_target target = {ISA_HOST, mca.host_cpu};
     const struct subject subject = subject_read(lab->number, &(struct strings){0}, target, false);
-    const struct regions regions = find_regions(&subject.listing);
-    const size_t count = regions.error ? 0 : regions.count;
+    struct regions regions;
+    const size_t count = read_regions(&subject.listing, &regions, NULL) ? regions.count : 0;
     const struct model model = {&mca, target, subject.path, &subject.listing, MCA_SUMMARY};
     const struct prediction *const predictions = predict_regions(&model, regions.items, count);
     struct text beaten = {0};

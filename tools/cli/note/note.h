@@ -48,7 +48,6 @@ struct note note_read_lines(const char *path);
 void note_find_student(struct note *note);
 // What follows `Student:`, if this is that line and it has a name; else NULL.
 char *student_in_line(const char *line);
-#define note_free(note) ((void)(note)) // LEGACY
 
 // labs/NN-name/note.md. Ends the program when it cannot be read.
 struct note note_template(const struct lab_folder *lab);

@@ -32,7 +32,6 @@ struct progress progress_of(const struct note *note, const struct note *template
 struct progress progress_read(const struct lab_folder *lab);
 // For a step that the caller knows to be next, as when a run has just contradicted a claim.
 struct progress progress_at(enum step step, const struct lab_folder *lab);
-#define progress_free(progress) ((void)(progress)) // LEGACY
 // How to go about a task.
 const char *task_advice(const struct lab_folder *lab, enum task task);
 // Whether the student's file in this checkout differs from the one that the record was made on.

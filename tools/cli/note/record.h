@@ -92,8 +92,6 @@ const char *evidence_title(const char *line);
 struct record record_parse(const struct lines *block);
 // The whole block, with its markers.
 char *record_text(const struct record *record);
-#define record_free(record) ((void)(record))                                 // LEGACY
-#define record_set(record, field, value) ((record)->fields[field] = (value)) // LEGACY
 
 struct record_row *record_row(const struct record_rows *rows, const char *variant,
                               const char *metric);

@@ -3,7 +3,7 @@
 #include "instructor/grade/assess.h"
 
 #include "base/files.h"
-#include "cli/note/digest.h"
+#include "cli/note/record.h"
 #include "cli/note/letters.h"
 #include "cli/note/progress.h"
 #include "instructor/grade/copies.h"
@@ -31,7 +31,7 @@ static struct task_review review_begin(enum task task, struct graded_lab *lab,
                                 lab,
                                 reruns,
                                 starter,
-                                .digests = starter ? digest_files(&lab->folder, task) : NULL,
+                                .digests = starter ? file_checksums(&lab->folder, task) : NULL,
                                 .versions = has_versions(&lab->folder),
                                 .sources = NEW(const char *, students),
                                 .changes = NEW(const char *, students),
@@ -44,9 +44,9 @@ static void check_done(const struct task_review *review, struct entry *entry, co
     const char *const digests = record_files(record, review->task);
     const char *const name = format_string("%s.c", task_name(review->task));
     if (source ? entry->untouched[review->task]
-               : digests && digest_matches(digests, name, review->starter))
+               : digests && checksum_matches(digests, name, review->starter))
         raise_flag(entry, FLAG_STARTER, "the record says done, but %s is the starter", name);
-    else if (source && digests && !digest_matches(digests, name, source))
+    else if (source && digests && !checksum_matches(digests, name, source))
         raise_flag(entry, FLAG_OTHER_CODE, "%s is not the one that the record calls done", name);
     if (record_task_questioned(record, review->task))
         raise_flag(entry, FLAG_QUESTIONED,
@@ -55,7 +55,7 @@ static void check_done(const struct task_review *review, struct entry *entry, co
 }
 
 static void find_lab_changes(struct task_review *review, size_t student, const char *recorded) {
-    review->changes[student] = digest_changes(recorded, review->digests, review->task);
+    review->changes[student] = changed_files(recorded, review->digests, review->task);
     if (!review->changes[student])
         return;
     // The words are pairs of a file's name and its digest.

@@ -3,7 +3,7 @@
 
 #include "base/files.h"
 #include "cli/note/letters.h"
-#include "cli/note/template.h"
+#include "cli/note/note.h"
 #include "instructor/handin/dates.h"
 #include "instructor/handin/join.h"
 

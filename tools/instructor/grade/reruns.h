@@ -36,7 +36,7 @@ struct reruns {
 const char *rerun_outcome_name(enum rerun_outcome outcome);
 // Such as "done, 1.25 cycles, rank 3".
 const char *describe_rerun(const struct rerun *rerun);
-// `lab_digests` is from digest_files(). `id` is the student's in a lab with versions, and else
+// `lab_digests` is from file_checksums(). `id` is the student's in a lab with versions, and else
 // empty.
 uint64_t rerun_digest(const char *lab_digests, const char *id, const struct sources *sources);
 

@@ -43,7 +43,7 @@ find_labs() {
 lab_files() {
     local name expected=expected/${1:5:2}
     files "$1"/{README.md,explained.md,note.md,diagram.svg,plot.svg,build.sh,{kernel,exercise,challenge,challenge-lab}.c} \
-        "$expected"/{claims,hints,challenge-hints,template-{[0-9],[0-9][0-9]}.md}
+        "$expected"/{claims,hints,challenge-hints,introduction,template-{[0-9],[0-9][0-9]}.md}
     [ -f "$expected/extra-files" ] || return 0
     tr -d '\r' <"$expected/extra-files" | while IFS= read -r name || [ -n "$name" ]; do
         [ -z "$name" ] || [ -f "$1/$name" ] || stop 1 "$expected/extra-files names $name, which $1 lacks; restore it, or delete that line"

@@ -1,1 +1,0 @@
-#include "cli/chart/plot.h" // LEGACY

@@ -1,1 +1,0 @@
-#include "cli/note/note.h" // LEGACY

@@ -1,1 +1,0 @@
-#include "cli/note/writer.h" // LEGACY
