@@ -1,14 +1,35 @@
 # shellcheck shell=bash
-# What the tests of the harness share. They use frozen labs, so that a lesson can change freely.
+# What the tests of the harness share.
 
-# For setup_file: makes $COPY, a copy of the checkout that has the released labs in place of today's.
-copy_with_released_labs() {
+# own_lab NAME KERNEL [EXERCISE]: for setup_file. Makes $COPY, a copy of the checkout whose one lab is
+# made of files in fixtures/harness, and builds it. So a lesson can change without breaking a test.
+own_lab() {
     export COPY="$BATS_FILE_TMPDIR/my course"
-    mkdir "$COPY"
+    local folder=$COPY/labs/$1
+    mkdir -p "$folder"
     tar -cf - --exclude 'bin/.build/unit' --exclude 'bin/.build/[0-9]*' Makefile build.sh tools bin/.build |
         tar -xf - -C "$COPY"
-    cp -R tests/fixtures/released/{labs,expected,notes} "$COPY"
+    cp "tests/fixtures/harness/$2" "$folder/kernel.c"
+    [ -z "${3-}" ] || cp "tests/fixtures/harness/$3" "$folder/exercise.c"
+    cat >"$folder/build.sh" <<'END'
+exec bash "$(dirname "$0")/../../build.sh" --lab "$0" -O2 -fno-tree-vectorize -fno-unroll-loops
+END
     cd "$COPY" || exit
+    make -s "lab${1%%-*}"
+}
+
+# child_of PID PATTERN: waits for a child whose command line matches, and prints its PID. It fails
+# when the parent ends first, or after a minute.
+child_of() {
+    local child
+    for _ in $(seq 1200); do
+        grep -qs '^State:.[RSD]' "/proc/$1/status" || break
+        child=$(xargs <"/proc/$1/task/$1/children") && [ -n "$child" ] &&
+            grep -qsa "$2" "/proc/$child/cmdline" && echo "$child" && return
+        sleep 0.05
+    done
+    echo "process $1 started no child that matches $2" >&2
+    return 1
 }
 
 # reported KIND: the fields of each such line in the report that was written to $report.

@@ -63,8 +63,9 @@ avx2(const struct lab_data *data) {
     return multiply(data, plain_row);
 }
 
-static bool has_avx2(void) {
-    return __builtin_cpu_supports("avx2");
+static const char *without_avx2(size_t n) {
+    (void)n;
+    return __builtin_cpu_supports("avx2") ? NULL : "this CPU lacks its instructions";
 }
 #else
 LAB_KERNEL static uint64_t neon(const struct lab_data *data) {
@@ -89,7 +90,7 @@ const struct lab lab = {
 #ifdef __x86_64__
             LAB_VARIANT(sse, lab_product_expect, "four at a time"),
             LAB_VARIANT(sse_old, lab_product_expect, "four at a time, tuned for a core of 2004"),
-            LAB_VARIANT(avx2, lab_product_expect, "eight at a time", .runs_here = has_avx2,
+            LAB_VARIANT(avx2, lab_product_expect, "eight at a time", .cannot_run = without_avx2,
                         .roofline = {2, 12}),
 #else
             LAB_VARIANT(neon, lab_product_expect, "four at a time", .roofline = {2, 12}),

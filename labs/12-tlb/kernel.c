@@ -94,7 +94,7 @@ const struct lab lab = {
         {
             LAB_VARIANT(small_pages, end_of_spread, "one line on each of n ordinary pages"),
             LAB_VARIANT(huge_pages, end_of_spread, "the same layout, on huge pages",
-                        .needs_huge_pages = true),
+                        .cannot_run = lab_without_huge_pages),
             LAB_VARIANT(packed, end_of_packed, "the n lines side by side, on ordinary pages"),
             LAB_VARIANT(yours, weighted_sum, "exercise.c: eight sums over a list of records"),
         },

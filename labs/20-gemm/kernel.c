@@ -89,6 +89,14 @@ static void fill(const struct lab_data *data) {
     first_tile(data->n);
 }
 
+static const char *above_600(size_t n) {
+    return n > 600 ? LAB_TOO_SLOW : NULL;
+}
+
+static const char *above_1200(size_t n) {
+    return n > 1200 ? LAB_TOO_SLOW : NULL;
+}
+
 const struct lab lab = {
     .element_bytes = LAB_PER_MULTIPLY,
     .title = "matrix multiply at the machine's limit",
@@ -103,19 +111,20 @@ const struct lab lab = {
     .sweep = {64, 2048, "floats on a side"},
     .variants =
         {
-            LAB_VARIANT(naive, lab_product_expect, "i-j-k", .largest = 600),
-            LAB_VARIANT(reordered, lab_product_expect, "i-k-j", .largest = 1200),
-            LAB_VARIANT(tiled, lab_product_expect, "a tile of b at a time", .largest = 1200),
+            LAB_VARIANT(naive, lab_product_expect, "i-j-k", .cannot_run = above_600),
+            LAB_VARIANT(reordered, lab_product_expect, "i-k-j", .cannot_run = above_1200),
+            LAB_VARIANT(tiled, lab_product_expect, "a tile of b at a time",
+                        .cannot_run = above_1200),
             LAB_VARIANT(registers, lab_product_expect, "a block of c in registers",
-                        .largest = 1200),
+                        .cannot_run = above_1200),
             LAB_VARIANT(vectors, lab_product_expect, "a vector in each register"),
             LAB_VARIANT(packed, lab_product_expect, "each tile copied into the order of its use"),
             LAB_VARIANT(tuned, lab_product_expect,
                         "tuned.c: prefetches, and kernels for the edges"),
             LAB_VARIANT(yours, lab_product_expect, "exercise.c: packed, with your micro-kernel",
-                        .largest = 1200),
+                        .cannot_run = above_1200),
             {"blas", lab_product_blas, lab_product_expect, "the library that --blas names",
-             .needs_blas = true},
+             .cannot_run = lab_without_blas},
             LAB_VARIANT(peak, peak_expect, "multiply-adds on registers alone",
                         .digest = peak_digest, .is_peak = true),
         },

@@ -213,6 +213,10 @@ static struct lab_shape shape(double n) {
                               .touched = pairs};
 }
 
+static const char *above_64k(size_t n) {
+    return n > 1 << 16 ? LAB_TOO_SLOW : NULL;
+}
+
 const struct lab lab = {
     .element_bytes = LAB_NOT_PER_ITERATION,
     .title = "searching",
@@ -233,7 +237,7 @@ const struct lab lab = {
             LAB_VARIANT(chained, sum_asked, "a hash table of linked lists"),
             LAB_VARIANT(probing, sum_asked, "a hash table that tries the next slot"),
             LAB_VARIANT(sort_join, sum_joined, "the join, by sorting and binary search",
-                        .largest = 1 << 16),
-            LAB_VARIANT(yours, sum_joined, "exercise.c: the join", .largest = 1 << 16),
+                        .cannot_run = above_64k),
+            LAB_VARIANT(yours, sum_joined, "exercise.c: the join", .cannot_run = above_64k),
         },
 };

@@ -36,6 +36,10 @@ static struct lab_shape shape(double n) {
         .elements = n, .a = 64, .out = sizeof(struct summary), .touched = 15 * n};
 }
 
+static const char *above_1m(size_t n) {
+    return n > 1 << 20 ? LAB_TOO_SLOW : NULL;
+}
+
 #define STEP(name, ...) LAB_VARIANT(name, rows_expect, __VA_ARGS__, .enters_kernel = true)
 
 const struct lab lab = {
@@ -53,7 +57,7 @@ const struct lab lab = {
     .finds = LAB_FINDS_NOTHING,
     .variants =
         {
-            STEP(plain, "fgets, a search through the stations, and strtod", .largest = 1 << 20),
+            STEP(plain, "fgets, a search through the stations, and strtod", .cannot_run = above_1m),
             STEP(hashed, "a hash table finds the station"),
             STEP(integers, "a loop over the digits parses the value"),
 #ifdef LATER_STEPS

@@ -3,6 +3,7 @@
 # shellcheck disable=SC2154,SC2016 # bats's `run` sets $stderr; stubs expand their own scripts.
 
 load ../helpers
+load ../harness
 
 mac=(--simulate --cache '131072,8,128')
 
@@ -191,11 +192,10 @@ caches_are() {
     for signal in INT KILL; do
         TMPDIR=$PWD env --default-signal=INT "$ROOT/bin/08" 500 --simulate --variant tiled >/dev/null 3>&- &
         started=$!
-        until child=$(xargs <"/proc/$started/task/$started/children") && grep -qsa callgrind "/proc/$child/cmdline"; do
-            sleep 0.05
-        done
+        child=$(child_of "$started" callgrind)
         sleep 0.3
         kill -$signal "$started"
+        ends_soon "$started"
         wait "$started" || true
         ends_soon "$child"
         is "$(ls -A)" ""

@@ -6,11 +6,7 @@ load ../helpers
 load ../harness
 
 setup_file() {
-    copy_with_released_labs
-    mkdir labs/60-everything
-    cp labs/03-chains/build.sh labs/60-everything
-    cp "$ROOT/tests/fixtures/harness/everything.c" labs/60-everything/kernel.c
-    make -s lab60
+    own_lab 60-everything everything.c
 }
 
 setup() {
@@ -20,7 +16,7 @@ setup() {
 
 @test "a flaw in the descriptor is put to its author" {
     for flaw in "no-title:has no title" "no-element:what an element is" "no-shape:has no shape" \
-        "no-size:has no default size" "no-variants:has no variants" "twins:two variants named second" \
+        "no-size:has no default size" "no-variants:has no variants" "same-name:two variants named second" \
         "no-expect:gives second no expect" "no-parameter:first takes a parameter, but has none" \
         "bad-preset:presets --gap to 9" "backwards:sweeps from 32 to 24" "bad-sweep:sweeps --gap from 1" \
         "bad-price:cannot price a miss" "taken-flag:--csv is taken" "bad-flag:start its name with --" \

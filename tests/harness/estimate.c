@@ -1,23 +1,58 @@
 // The estimator, on recordings from real machines (tests/fixtures/README.md), and on the same with
 // made-up trouble added. chain1 takes 4 cycles an element on each core, and chain4 1.
 #include "harness/time/estimate.h"
-#include "../unit/replay.h"
+#include "../unit/check.h"
+#include "base/system.h"
 
 enum { CHAIN1, SPLIT, CHAIN4, CHAIN8, ELEMENTS = 2048 };
+
+// The next number on the line, or NAN at its end.
+static double next_field(char **at) {
+    return **at == ' ' ? strtod(*at, at) : NAN;
+}
+
+// Reads one round as LAB_SAMPLES=FILE writes it, and moves `*text` on to the next.
+static struct recording next_recording(char **text) {
+    char *at = strchr(*text, '\n');
+    *at++ = '\0';
+    struct recording recording = {
+        .conditions = {.elements = number_after(*text, "elements"),
+                       .empty_call_ns = number_after(*text, "empty_call_ns"),
+                       .cpu_share = number_after(*text, "cpu_share"),
+                       .sibling_busy = number_after(*text, "sibling_busy"),
+                       .guest = number_after(*text, "guest") > 0,
+                       .counter = COUNTER_ABSENT}};
+    for (; *at == 'R' || *at == 'S'; at++) {
+        const char kind = *at++;
+        double fields[4];
+        for (size_t i = 0; i < COUNT_OF(fields); i++)
+            fields[i] = next_field(&at);
+        if (kind == 'R') {
+            CHECK(fields[1] > 0 && fields[2] > 0 && fields[3] > 0); // No gauge may be missing.
+            APPEND(struct gauge_reading, &recording.readings,
+                   (struct gauge_reading){fields[0], fields[1], fields[2], fields[3]});
+        } else {
+            APPEND(struct sample, &recording.samples,
+                   (struct sample){(size_t)fields[0], recording.readings.count - 1, fields[1],
+                                   fields[2]});
+        }
+    }
+    *text = at;
+    return recording;
+}
 
 static bool holds(struct interval interval, double value) {
     return interval.low <= value && value <= interval.high;
 }
 
-// The changes that can be made to a recording. Each is given every sample of a round in turn, with
+// The changes that can be made to a recording. Each is given every sample of a round, with
 // the reading before it.
 typedef void change(struct sample *sample, struct gauge_reading *reading, size_t at);
 
 // As a machine does, it goes on from the idle level that earlier runs showed.
 static struct measurement replay_on(double *idle_level, const char *name, change *apply) {
-    char *const path = format_string("samples/%s", name), *const text = fixture(path);
     struct rounds rounds = {.idle_level = *idle_level};
-    for (char *at = text; *at;) {
+    for (char *at = fixture(format_string("samples/%s", name)); *at;) {
         struct recording recording = next_recording(&at);
         for (size_t i = 0; apply && i < recording.samples.count; i++) {
             struct sample *const sample = &recording.samples.items[i];
@@ -25,14 +60,9 @@ static struct measurement replay_on(double *idle_level, const char *name, change
         }
         const struct round round = round_of(&recording, rounds.idle_level);
         rounds_add(&rounds, &round);
-        recording_free(&recording);
     }
-    const struct measurement found = estimate(&rounds);
     *idle_level = rounds.idle_level;
-    free(rounds.items);
-    free(text);
-    free(path);
-    return found;
+    return estimate(&rounds);
 }
 
 static struct measurement first_run(const char *name, change *apply) {
@@ -99,17 +129,12 @@ static void check_quiet_runs(void) {
 
 // Returns how many of a folder's runs are called shared, and checks that it has so many in all.
 static size_t shared_among(double *idle_level, const char *folder, size_t runs) {
-    char *const path = format_string("tests/fixtures/samples/%s", folder);
-    struct strings names = list_folder(path);
+    const struct strings names = list_folder(format_string("tests/fixtures/samples/%s", folder));
     CHECK(names.count == runs);
     size_t shared = 0;
-    for (size_t i = 0; i < names.count; i++) {
-        char *const name = format_string("%s/%s", folder, names.items[i]);
-        shared += is_shared(replay_on(idle_level, name, NULL));
-        free(name);
-    }
-    strings_free(&names);
-    free(path);
+    for (size_t i = 0; i < names.count; i++)
+        shared +=
+            is_shared(replay_on(idle_level, format_string("%s/%s", folder, names.items[i]), NULL));
     return shared;
 }
 

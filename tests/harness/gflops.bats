@@ -19,3 +19,12 @@ load ../helpers
     has "$output" GFLOPS
     lacks "$output" GFLOPS/element
 }
+
+@test "rates follow from the time, and the roofline has earlier labs' kernels" {
+    run -0 --separate-stderr bin/19 4K --csv --variant mixed --fmas 5
+    is "$(awk -v ns="$(cell mixed ns)" -v f="$(cell mixed gflops)" -v b="$(cell mixed gb_per_s)" \
+        'BEGIN { printf "%.1f %.1f", f * ns, b * ns }')" "10.0 4.0"
+    run -0 --separate-stderr tools/lab plot 19 -o "$BATS_TEST_TMPDIR/roof.svg" -- 4K --variant peak --variant load_l1
+    fits_80_columns "$output"
+    has "$(cat "$BATS_TEST_TMPDIR/roof.svg")" ">peak<" ">load_l1<" ">08 tiled<" ">15 sum_lanes<" "flops for each byte"
+}

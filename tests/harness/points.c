@@ -2,10 +2,14 @@
 #include "../unit/check.h"
 #include "harness/kit/points_file.h"
 
-static struct points points_in(const char *bytes, size_t length) {
+// `*error` is NULL if it was read.
+static struct points points_in(const char *bytes, size_t length, const char **error) {
     FILE *const file = tmpfile();
     CHECK(file && fwrite(bytes, 1, length, file) == length && fseek(file, 0, SEEK_SET) == 0);
-    const struct points points = points_read(file, 1e6);
+    struct points points;
+    *error = NULL;
+    const bool read = points_read(file, 1e6, &points, error);
+    CHECK(read == !*error);
     fclose(file);
     return points;
 }
@@ -62,55 +66,53 @@ static char *write_table(size_t rows, size_t columns, size_t fault, size_t *faul
 }
 
 static void check_error(const char *text, const char *wanted) {
-    struct points points = points_in(text, strlen(text));
-    if (!points.error || !strstr(points.error, wanted))
-        fprintf(stderr, "%s\nwanted: %s\ngot: %s\n", text, wanted,
-                points.error ? points.error : "");
-    CHECK(points.error && strstr(points.error, wanted) && points.rows == 0);
-    points_free(&points);
+    const char *error;
+    struct points points = points_in(text, strlen(text), &error);
+    if (!error || !strstr(error, wanted))
+        fprintf(stderr, "%s\nwanted: %s\ngot: %s\n", text, wanted, error ? error : "");
+    CHECK(error && strstr(error, wanted) && points.rows == 0);
 }
 
 static void check_random_table(void) {
     const size_t rows = 1 + below(below(50) ? 6 : 3000), columns = 2 + below(6);
     size_t line = 0;
     char *text = write_table(rows, columns, SIZE_MAX, &line);
-    struct points points = points_in(text, strlen(text));
+    const char *error;
+    struct points points = points_in(text, strlen(text), &error);
     if (points.rows != rows || points.columns != columns)
-        fprintf(stderr, "%.300s\n%s\n", text, points.error ? points.error : "");
+        fprintf(stderr, "%.300s\n%s\n", text, error ? error : "");
     CHECK(points.rows == rows && points.columns == columns && !points.warning);
     for (size_t i = 0; i < rows * columns; i++)
         CHECK(points.values[i] == ((double)i - 7) / 4);
-    points_free(&points);
 
     char *const damaged = mutate(text);
-    points = points_in(damaged, strlen(damaged));
-    CHECK(!points.error != !points.rows);
+    points = points_in(damaged, strlen(damaged), &error);
+    CHECK(!error != !points.rows);
     for (size_t i = 0; i < points.rows * points.columns; i++)
         CHECK(isfinite(points.values[i]));
-    points_free(&points);
-    free(damaged);
-    free(text);
 
     const size_t fault = below((rows + 1) * columns);
     text = write_table(rows + 1, columns, fault, &line);
     char *const place = format_string("line %zu, column %zu:", line, fault % columns + 1);
     check_error(text, place);
-    free(place);
-    free(text);
 }
 
 static void check_pair(const char *bytes, size_t length, double first, double second) {
-    struct points points = points_in(bytes, length);
+    const char *error;
+    struct points points = points_in(bytes, length, &error);
     CHECK(points.rows * points.columns == 2);
     CHECK(points.values[0] == first && points.values[1] == second);
-    points_free(&points);
 }
 
 #define CHECK_PAIR(literal, first, second) check_pair(literal, sizeof(literal) - 1, first, second)
 
 int main(void) {
-    for (int i = 0; i < 1000; i++)
+    for (int i = 0; i < 1000; i++) {
+        struct arena arena = {0};
+        arena_enter(&arena);
         check_random_table();
+        arena_release(&arena);
+    }
     CHECK_PAIR("\xFF\xFE"
                "1\0,\0"
                "2\0\r\0\n\0",
@@ -137,7 +139,6 @@ int main(void) {
     for (int row = 0; row < 100; row++)
         text_printf(&labelled, "%d.5,2,oak\n", row);
     check_error(labelled.chars, "line 1, column 3: 'oak'");
-    free(labelled.chars);
     check_error(",x,y\n0,1.5,2\n", "line 1, column 1: it has no heading");
     check_error("x,y\n", "no row of numbers");
     check_error("", "no row of numbers");

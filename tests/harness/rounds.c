@@ -28,7 +28,6 @@ static void add(size_t count, struct round round) {
 // Of the rounds that were added since the last call.
 static struct measurement measured(void) {
     const struct measurement found = estimate(&made);
-    free(made.items);
     made = (struct rounds){.idle_level = idle};
     return found;
 }

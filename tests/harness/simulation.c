@@ -1,7 +1,8 @@
 // The reader of callgrind's output, and the cache geometries that are given to it.
 #include "../unit/check.h"
-#include "harness/count/callgrind.h"
-#include "harness/count/geometry.h"
+#include "harness/count/simulate.h"
+
+const struct lab lab = {0}; // The code under test shares its file with code that needs one.
 
 static bool valgrind_takes(struct cache cache) {
     const size_t line = (size_t)cache.line, set = line * (size_t)cache.ways,
@@ -16,20 +17,14 @@ static void geometries_are_taken_or_mended(void) {
                                 (double)(below(4) ? (size_t)8 << below(10) : 1 + below(200))};
     char *const typed = format_string("%.0f, %.0f,%.0f", asked.bytes, asked.ways, asked.line);
     struct cache read;
-    char *why = geometry_parse(typed, &read);
-    CHECK((why == NULL) == valgrind_takes(asked));
+    const char *error = NULL;
+    const bool taken = geometry_parse(typed, &read, &error);
+    CHECK(taken == valgrind_takes(asked) && taken == !error);
     CHECK(read.bytes == asked.bytes && read.ways == asked.ways && read.line == asked.line);
     const struct cache mended = geometry_nearest(asked);
     CHECK(valgrind_takes(mended));
-    CHECK(why || (mended.bytes == asked.bytes && mended.ways == asked.ways));
-    free(why);
-
-    char *const damaged = mutate(typed);
-    why = geometry_parse(damaged, &read);
-    CHECK(why || valgrind_takes(read));
-    free(why);
-    free(damaged);
-    free(typed);
+    CHECK(!taken || (mended.bytes == asked.bytes && mended.ways == asked.ways));
+    CHECK(!geometry_parse(mutate(typed), &read, &error) || valgrind_takes(read));
 }
 
 int main(void) {
@@ -45,20 +40,19 @@ int main(void) {
     CHECK(near(dumps[1].counts[METRIC_L1D_MISSES], 8192, 0.002));
     CHECK(near(dumps[2].counts[METRIC_L1D_MISSES], 512, 0.02));
     CHECK(near(dumps[2].counts[METRIC_LOADS], 8192, 0.002) && dumps[2].counts[METRIC_STORES] < 9);
+    struct arena arena = {0};
     for (size_t cut = 0; cut < strlen(text); cut++) {
-        char *const start = copy_span(text, cut);
-        const size_t count = callgrind_read(start, again, 3);
+        arena_enter(&arena);
+        const size_t count = callgrind_read(copy_span(text, cut), again, 3);
+        arena_release(&arena);
         for (size_t i = 0; i < count * METRIC_COUNT; i++)
             CHECK(again[i / METRIC_COUNT].counts[i % METRIC_COUNT] ==
                   dumps[i / METRIC_COUNT].counts[i % METRIC_COUNT]);
-        free(start);
     }
     for (int i = 0; i < 1000; i++) {
         char *const damaged = mutate(text);
         for (size_t count = callgrind_read(damaged, again, 3); count > 0; count--)
             CHECK(again[count - 1].counts[METRIC_LOADS] >= 0);
-        free(damaged);
     }
-    free(text);
     return 0;
 }

@@ -1,6 +1,8 @@
 // The reader of staircases, on a recorded sweep of a core with 32 KiB of L1 and 512 KiB of L2.
-#include "harness/kit/steps.h"
 #include "../unit/check.h"
+#include "harness/kit/kits.h"
+
+const struct lab lab = {0}; // The code under test shares its file with code that needs one.
 
 enum { COSTS = 30, MOST = 5 };
 
@@ -10,7 +12,6 @@ static void load(struct lab_cost costs[COSTS]) {
         costs[i].swept = strtod(at, &at);
         costs[i].cycles = strtod(at, &at);
     }
-    free(text);
 }
 
 static void check_caches(const struct lab_cost costs[COSTS]) {

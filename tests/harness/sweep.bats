@@ -3,6 +3,7 @@
 # shellcheck disable=SC2154 # bats's `run` sets $stderr.
 
 load ../helpers
+load ../harness
 
 @test "a sweep doubles the size up to the one given, with counts at each" {
     need valgrind
@@ -51,4 +52,22 @@ load ../helpers
 
 @test "cache sizes are read off a recorded sweep, even with a disturbed point" {
     unit steps
+}
+
+@test "a sweep takes half steps or every value, and says what it found" {
+    run -0 --separate-stderr bin/10 12K --sweep --csv --variant chase
+    is "$(cell chase ns 3 | xargs)" "4096 6144 8192 12288"
+    run -0 --separate-stderr bin/11 3 --sweep --no-counts --variant power_of_two
+    is "$(awk '$1 ~ /^[0-9]$/ { print $1 }' <<<"$output" | xargs)" "1 2 3"
+    # Whatever it costs, one value makes no step.
+    run -0 --separate-stderr bin/11 1 --sweep --no-counts --variant power_of_two
+    has "$output" "found: no step"
+}
+
+@test "what is read off a sweep is in its report too" {
+    report=$BATS_TEST_TMPDIR/report
+    run -0 --separate-stderr bin/11 2 --sweep --csv --no-counts --variant power_of_two --report "$report"
+    [ -n "$(cell power_of_two cycles)" ] || skip "no cycles on so busy a machine"
+    has "$stderr" "found: "
+    has "$(reported found)" l1_ways
 }

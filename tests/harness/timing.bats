@@ -4,10 +4,6 @@
 
 load ../helpers
 
-teardown() {
-    [ -z "${neighbour-}" ] || kill "$neighbour"
-}
-
 @test "intervals come from the rounds, and a round is disturbed only on evidence" {
     unit rounds
 }
@@ -24,7 +20,7 @@ teardown() {
 yours_starts_with() {
     enter_copy
     {
-        printf '#include <stdio.h>\nint sched_getcpu(void);\nint getpid(void);\n'
+        printf '#include <stdio.h>\nint sched_getcpu(void);\nint getpid(void);\nint usleep(unsigned);\n'
         awk -v line="$1" '{ print } / yours\(.*\{$/ { print line }' "$ROOT"/labs/03-*/exercise.c
     } >labs/03-chains/exercise.c
     make lab03
@@ -72,23 +68,19 @@ yours_starts_with() {
 
 @test "a run keeps the gauge's idle level, and is called shared only beside a better one" {
     need_x86
+    system_file /proc/cpuinfo 'flags : fpu hypervisor'
+    unit keep_idle_level "$BATS_TEST_TMPDIR" 0.01
     enter_copy
     rm -f bin/.facts-*
-    system_file /proc/cpuinfo 'flags : fpu hypervisor'
-    tools/lab probe >/dev/null
-    facts=$(echo bin/.facts-*.csv)
-    echo 0.01 >"${facts%.csv}.idle"
+    mv "$BATS_TEST_TMPDIR"/.facts-*.idle bin
+    kept=$(cat bin/.facts-*.idle)
     run -0 --separate-stderr bin/03 --variant chain1
     has "$stderr" "disturbed: this core's other hardware thread" "may be a neighbour's"
-    is "$(cat "${facts%.csv}.idle")" 0.01
+    is "$(cat bin/.facts-*.idle)" "$kept"
     # The same level is no evidence outside a guest.
     system_file /proc/cpuinfo 'flags : fpu'
     run -0 --separate-stderr bin/03 --variant chain1
     lacks "$stderr" "hardware thread"
-}
-
-@test "the kernel's word on a listed sibling, and the kept idle level, are read and replaced rightly" {
-    unit sibling "$BATS_TEST_TMPDIR"
 }
 
 @test "a patience that is no number of seconds is refused" {
@@ -99,21 +91,20 @@ yours_starts_with() {
     done
 }
 
-# The CPUs on which `yours` was called, in a run that starts beside a busy process on $first.
+# The CPUs on which `yours` was called, in a run that starts on $first.
 cpus_used() {
-    env LAB_CPUS="$first $second" "$@" taskset -c "$first" bin/03 8 2>&1 |
+    env LAB_CPUS="$first $second" "$@" taskset -c "$first" bin/03 1000 --variant yours 2>&1 |
         sed -n 's/^on CPU //p' | sort -nu | xargs
 }
 
-@test "beside a busy process a run tries another allowed CPU, unless it must stay" {
+@test "after a round in which it lost its CPU a run tries another allowed CPU, unless it must stay" {
     need taskset
     read -r first second _ <<<"$(tools/pin.sh -qn printenv LAB_CPUS)"
     [ -n "$second" ] || skip "this machine has one CPU"
-    yours_starts_with 'static int last = -1; if (last != sched_getcpu()) printf("on CPU %d%c", last = sched_getcpu(), 10);'
+    # A call that sleeps for 0.11 s has its CPU for as little of the time as one beside a busy process.
+    yours_starts_with 'if (data->n == 1000) printf("on CPU %d%c", sched_getcpu(), 10), usleep(110000);'
     # With no topology to read, the two CPUs count as alike.
     system_file /proc/cpuinfo ''
-    taskset -c "$first" sh -c 'while :; do :; done' 3>&- &
-    neighbour=$!
     is "$(cpus_used LAB_STAY=yes)" "$first"
     is "$(cpus_used)" "$first $second"
 }
@@ -145,12 +136,9 @@ known_count() {
 }
 
 @test "a run names just the variants whose interval reaches over 8% from the value" {
-    for call in "bin/03 1" "bin/03 4096" "bin/07"; do
-        # shellcheck disable=SC2086 # A command and its size.
-        run -0 --separate-stderr $call --csv --no-counts
-        loose=$(awk -F, '$5 == "cycles" && ($8 > 1.08 * $6 || $6 > 1.08 * $7) { printf "%s%s", (n++ ? ", " : ""), $2 }' <<<"$output")
-        is "$(tr -s '\n ' ' ' <<<"$stderr" | sed -n 's/.*may differ by up to [0-9]*% for \(.*\), so go by.*/\1/p')" "$loose"
-    done
+    run -0 --separate-stderr unit imprecision
+    is "$(tr -s '\n ' ' ' <<<"$stderr" | sed 's/ *note: a rerun may differ by up to /|/g; s/, so go by the intervals. *//g')" \
+        "|9% for high, low|20% for shared|9% for no_cycles"
 }
 
 @test "the estimator finds the truth in recorded samples, and says when it cannot" {

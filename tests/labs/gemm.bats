@@ -87,6 +87,7 @@ END
     OPENBLAS_NUM_THREADS=8 OPENBLAS_CORETYPE=Nehalem run -0 --separate-stderr "$ROOT/bin/20" 24 --blas 'my blas.so' --variant tuned --csv
     [ -n "$(cell blas gflops)" ]
     has "$stderr" "blas: my blas.so, on one thread" "OPENBLAS_CORETYPE is set"
+    is "$("$ROOT/bin/20" 20 --verify --variant packed --blas 'my blas.so' | xargs)" "packed is right blas is right"
     "${CC:-cc}" -shared -fPIC -xc -o idle.so - <<<'void cblas_sgemm(void) {}'
     run -1 --separate-stderr "$ROOT/bin/20" 24 --blas idle.so --verify
     has "$stderr" "variant blas is wrong"

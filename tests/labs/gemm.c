@@ -22,6 +22,11 @@ uint64_t lab_product_blas(const struct lab_data *data) {
     abort();
 }
 
+const char *lab_without_blas(size_t n) {
+    (void)n;
+    abort();
+}
+
 // Of exactly the size, so that ASan sees any access beyond it.
 static float *random_floats(size_t count) {
     static uint64_t state = 20;

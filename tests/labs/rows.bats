@@ -119,7 +119,7 @@ limited() { bash -c "ulimit -f 2048; $1"; }
     is "$(cell tuned ns 3)" 300
 }
 
-@test "on any text, sound or damaged, each step and the solution give what plain gives" {
+@test "on any text, valid or damaged, each step and the solution give what plain gives" {
     sources=(labs/30-*/{kernel,generate,input,summary}.c expected/30/solution.c expected/30/variants/*.c tests/labs/rows.c)
     read -ra wide <<<"$(bash tools/build/vectors.sh --avx2 | sed 's/$/ -mbmi/')"
     for vectors in "${wide[*]-}" -DNO_VECTORS; do

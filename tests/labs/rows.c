@@ -1,4 +1,4 @@
-// Properties of lab 30: on any text, sound or damaged, every step gives what `plain` gives.
+// Properties of lab 30: on any text, valid or damaged, every step gives what `plain` gives.
 #include "../../labs/30-ten-million-rows/input.h"
 
 #include <stdarg.h>

@@ -57,12 +57,12 @@ bin/.build/$(NAME).plain.s: $(LISTING)
 LINK = $(CC) $(TOOL_FLAGS) $(CFLAGS) -DLAB_NUMBER='"$(NUMBER)"' $(WIDEST) -x assembler $(LISTING) $(PLAIN) -x none \
     $(IDENTITY) $(if $(WIDE),$(FALLBACK)) $(HARNESS) $(LDFLAGS) -pthread -ldl $(LIBRARIES)
 
-# valgrind runs the static twin where one can be linked: reading the shared C library's symbols
-# would cost it 20 MiB and a third of a second.
-TWIN := bin/.build/$(NAME).static
+# valgrind runs a statically linked binary where there can be one: reading the shared C library's
+# symbols would cost it 20 MiB and a third of a second.
+STATIC := bin/.build/$(NAME).static
 bin/$(NAME): $(LISTING) $(PLAIN) $(FORCE) | $(HARNESS)
-	@rm -f $(TWIN)
+	@rm -f $(STATIC)
 	@$(LINK) $(PUBLISH)
-	@$(LINK) -static -o $(TWIN).$$$$ 2>/dev/null && mv -f $(TWIN).$$$$ $(TWIN) || :
+	@$(LINK) -static -o $(STATIC).$$$$ 2>/dev/null && mv -f $(STATIC).$$$$ $(STATIC) || :
 	@: >$(STAMP)
 	@echo built $@ and $(LISTING) with $(call quote,$(CC) $(FLAGS)) >&2

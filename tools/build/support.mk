@@ -74,7 +74,7 @@ compiler:
 # harness would add to every sample.
 # What runs inside a timed span, or between two samples:
 OPTIMISED := base/gauge.c harness/time/sampler.c harness/kit/ring.c \
-    $(addprefix harness/run/,board.c call.c cpu_state.c crew.c)
+    $(addprefix harness/run/,call.c child_state.c thread_pool.c)
 # What fills arrays of millions of elements:
 OPTIMISED += harness/data/workload.c harness/kit/points.c harness/kit/product.c cli/probe/experiments.c
 # What reads gigabytes of logs, or all of a class's notes:

@@ -39,7 +39,7 @@ struct lab_data {
     size_t dimensions, first_row, end_row; // In a lab with `dimensions`: of a point; of this rank.
     size_t thread;                         // In a variant with `threads`: which this is, from 0.
     uint64_t seed; // From --student or --seed, else 0. The same all run, and on every machine.
-    uint64_t draw; // Differs for each input that the harness makes. A fill starts lab_random here.
+    uint64_t draw; // A seed for lab_random that differs for each input that the harness makes.
 };
 
 // What one call at size n needs. Doubles, so that no size can overflow on its way to being refused.
@@ -80,19 +80,12 @@ struct lab_variant {
     size_t threads;
     bool threads_wait; // They wait for each other, so even a check must run them all at once.
     // Why this machine cannot run it at size n, and the remedy; NULL when it can. The words follow
-    // "as", and the variant is then left out.
+    // "as", and the variant is then left out. See also LAB_TOO_SLOW and lab_without_huge_pages.
     const char *(*cannot_run)(size_t n);
     double flops;             // In one element, if not the lab's.
     double bytes;             // Moved for one element. Results then have GB/s.
     struct lab_work roofline; // Places the variant on the roofline plots of later labs.
     bool is_peak;             // The others' GFLOPS are also given as shares of this one's.
-
-    // Special cases of cannot_run.
-    bool (*runs_here)(void);    // False on a CPU that lacks its instructions.
-    const char *(*lacks)(void); // A reason that holds at every size. The variant is still checked.
-    bool needs_huge_pages;      // It is left out unless the system grants them.
-    bool needs_blas;            // It runs only with --blas PATH.
-    size_t largest;             // At a greater n it is so slow that it runs only when it is named.
 };
 
 // The name is the function's, which is also the name of its region in the assembly. The words for
@@ -101,6 +94,9 @@ struct lab_variant {
 #define LAB_VARIANT(function, expected, ...) \
     {.name = #function, .run = (function), .expect = (expected), .about = __VA_ARGS__}
 // clang-format on
+
+// What a cannot_run returns at a size where the variant should run only when --variant names it.
+#define LAB_TOO_SLOW "it would take too long at this size"
 
 enum { LAB_MAX_VARIANTS = 16, LAB_MAX_FLAGS = 8 };
 
@@ -151,9 +147,10 @@ enum lab_finding {
 
 enum lab_pages { LAB_ANY_PAGES, LAB_SMALL_PAGES, LAB_HUGE_PAGES };
 
-// Has the table price one event: the cycles between two variants, over the events in an element.
+// Adds a line under the table with the cost of one event. If the variant `with` has 0.5 `events` an
+// element, and takes 9 cycles more than the variant `without`, an event costs 18 cycles.
 struct lab_price {
-    const char *event, *dear, *cheap;
+    const char *event, *with, *without;
     double events;
 };
 
@@ -248,6 +245,9 @@ struct lab_cache lab_cache(int level); // The data cache at a level from 1.
 size_t lab_page_bytes(void);
 // As `tools/lab probe` measured it, or 0 when it has not. A lab never starts the probe.
 double lab_fact(enum fact fact);
+// The cannot_run of a variant that needs LAB_HUGE_PAGES. Such a variant is also left out when the
+// system offers huge pages but does not grant them.
+const char *lab_without_huge_pages(size_t n);
 
 // For a fill: the next of a sequence of random numbers below `bound`. Start `state` at data->draw.
 size_t lab_random(uint64_t *state, size_t bound);
@@ -329,8 +329,10 @@ struct lab_shape lab_product_shape(double n);
 void lab_product_fill(const struct lab_data *data);
 uint64_t lab_product_digest(const struct lab_data *data);
 uint64_t lab_product_expect(const struct lab_data *data);
-// The same product by the library that --blas names, for a variant that `needs_blas`.
+// The same product by the library that --blas names, and the cannot_run of a variant that calls it.
+// A lab that has such a variant gets the flag.
 uint64_t lab_product_blas(const struct lab_data *data);
+const char *lab_without_blas(size_t n);
 
 // For labs that have `dimensions`: this run's, and the shape of pairing each row with every point.
 size_t lab_dimensions(void);

@@ -1,13 +1,12 @@
 #include "harness/count/events.h"
 
 #include "base/gauge.h"
-#include "base/machine.h"
 #include "base/stats.h"
 #include "harness/count/known_loop.h"
 #include "harness/data/workload.h"
 #include "harness/run/call.h"
 
-// Every core has counters for this many events at once, so none need take turns.
+// Every core has counters for this many events at once, so Linux need not multiplex them.
 enum { AT_ONCE = 3 };
 enum { KNOWN_LOOP_TRIES = 3 };
 // Counts hardly vary, so the median of seven calls will do, or of as many as fit in 20 ms.
@@ -74,18 +73,19 @@ static void open_counters(struct counter counters[AT_ONCE], enum metric first,
             counter_close(&counters[i]);
 }
 
-static void count_variant(const struct counter counters[AT_ONCE], enum metric first, size_t variant,
-                          const struct lab_data *data, struct events *events) {
+static void count_variant(const struct counter counters[AT_ONCE], enum metric first,
+                          struct call *call, struct events *events) {
+    const struct lab_data *const data = call->data;
     struct numbers counts[AT_ONCE] = {0};
     const double start = now_ns(), elements = workload_elements(data->n);
-    turn_begins(variant, data);
-    for (int call = 0; call < MOST_CALLS && (call == 0 || now_ns() - start < enough_ns); call++) {
+    restore_output_pages(call);
+    for (int made = 0; made < MOST_CALLS && (made == 0 || now_ns() - start < enough_ns); made++) {
         double own[AT_ONCE], overhead[AT_ONCE];
-        count_call(counters, call_nothing, data, overhead);
-        if (needs_preparing(variant))
-            prepare_call(variant, data);
-        variant_begins(variant, data->n);
-        calls_end(variant, data, count_call(counters, lab.variants[variant].run, data, own));
+        count_call(counters, empty_call(data).run, data, overhead);
+        if (needs_preparing(call->variant))
+            prepare_call(call);
+        variant_begins(call->variant, data->n);
+        check_same_result(call, count_call(counters, call->run, data, own));
         for (size_t i = 0; i < AT_ONCE; i++)
             if (!isnan(own[i] - overhead[i]))
                 numbers_add(&counts[i], fmax(own[i] - overhead[i], 0) / elements);
@@ -96,12 +96,10 @@ static void count_variant(const struct counter counters[AT_ONCE], enum metric fi
         events->counted[first + i] = seen->count > 0;
         events->of[first + i] = (struct interval){
             sorted_quantile(seen, 0.5), sorted_quantile(seen, 0), sorted_quantile(seen, 1)};
-        numbers_free(seen);
     }
 }
 
-void count_events(const bool chosen[LAB_MAX_VARIANTS], const struct lab_data *data,
-                  struct events events[LAB_MAX_VARIANTS]) {
+void count_events(const struct job *job, const struct lab_data *data, struct round_report *report) {
     _Static_assert((LAST_HARDWARE_EVENT - FIRST_HARDWARE_EVENT + 1) % AT_ONCE == 0, "whole groups");
     struct counter counters[AT_ONCE];
     if (counter_open_cycles(&counters[0]) != COUNTER_WORKS)
@@ -109,10 +107,13 @@ void count_events(const bool chosen[LAB_MAX_VARIANTS], const struct lab_data *da
     counter_close(&counters[0]);
     for (enum metric first = FIRST_HARDWARE_EVENT; first <= LAST_HARDWARE_EVENT; first += AT_ONCE) {
         open_counters(counters, first, data);
-        // The counters are this thread's, and would not see another thread or process.
-        for (size_t i = 0; i < LAB_MAX_VARIANTS; i++)
-            if (chosen[i] && call_of(i) == lab.variants[i].run)
-                count_variant(counters, first, i, data, &events[i]);
+        for (size_t i = 0; i < LAB_MAX_VARIANTS; i++) {
+            struct call call = call_of(i, data, NULL);
+            call.check = report->checks[i];
+            // The counters are this thread's, and would not see another thread or process.
+            if (job->chosen[i] && call.run)
+                count_variant(counters, first, &call, &report->events[i]);
+        }
         for (size_t i = 0; i < AT_ONCE; i++)
             counter_close(&counters[i]);
     }

@@ -6,12 +6,12 @@
 // offer a counter that stays at zero. So each event is first tried on a loop whose counts are known
 // (count/known_loop.h), and one that gets them wrong is left to the simulation.
 //
-// When more events are wanted than there are counters, Linux lets them take turns, and each sees
-// only part of a call. Such a count is dropped.
+// When more events are wanted than there are counters, Linux multiplexes them, and each sees only
+// part of a call. Such a count is dropped.
 #ifndef EVENTS_H
 #define EVENTS_H
 
-#include "harness/time/estimate.h"
+#include "harness/run/child_state.h"
 
 #define FIRST_HARDWARE_EVENT METRIC_INSTRUCTIONS
 #define LAST_HARDWARE_EVENT METRIC_BRANCH_MISSES
@@ -22,8 +22,7 @@ unsigned count_bit(enum metric metric);
 // Pushes everything out of a cache of this size.
 void empty_cache(size_t bytes);
 
-// Gives each chosen variant the events that this CPU counts rightly.
-void count_events(const bool chosen[LAB_MAX_VARIANTS], const struct lab_data *data,
-                  struct events events[LAB_MAX_VARIANTS]);
+// Adds to `report`, which has each chosen variant's check, the events that this CPU counts rightly.
+void count_events(const struct job *job, const struct lab_data *data, struct round_report *report);
 
 #endif

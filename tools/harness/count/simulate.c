@@ -1,9 +1,9 @@
 // Counts events without hardware counters, by running this binary under valgrind's callgrind.
 //
-// valgrind translates a program an instruction at a time, and passes each load and store through a
-// model of the caches. We start a copy of this binary under it (run/relaunch.c). The copy empties
-// the model's L1, makes one call of each variant, and has callgrind dump its totals after each
-// call. callgrind.c reads those dumps.
+// The CPU's own counters are best, but most virtual machines have none. valgrind translates a
+// program an instruction at a time, 50 times slower, and passes each load and store through a model
+// of the caches. We start a copy of this binary under it (run/relaunch.c). The copy empties the
+// model's L1, makes one call of each variant, and has callgrind dump its totals after each call.
 //
 // The counts are exact for the model, so they are the same in every run. But the model has no
 // prefetcher and a simple branch predictor, so a real core often misses less.
@@ -12,18 +12,170 @@
 #include "base/files.h"
 #include "base/number.h"
 #include "base/process.h"
+#include "base/table.h"
 #include "base/temporary.h"
+#include "harness/count/events.h"
 #include "harness/data/workload.h"
 #include "harness/report/progress.h"
-#include "harness/run/relaunch.h"
+#include "harness/run/call.h"
 
+#include <dlfcn.h>
+#include <fcntl.h>
 #include <sys/resource.h>
+#include <unistd.h>
 
-static size_t size_in_hand;
+// ---- The plan: what is simulated, and at what size. ----
 
-static void show_progress(void) {
-    progress_show("simulating n = %zu, 50 times slower than real; --no-counts skips it",
-                  size_in_hand);
+bool valgrind_can_start(const char **error) {
+    if (!find_program("valgrind"))
+        return set_error(error, "valgrind is not installed. %s", valgrind_remedy());
+    // These three take over the address space, as valgrind does.
+    if (dlsym(RTLD_DEFAULT, "__asan_init") || dlsym(RTLD_DEFAULT, "__tsan_init") ||
+        dlsym(RTLD_DEFAULT, "__msan_init"))
+        return set_error(error,
+                         "valgrind cannot run a program that was built with a sanitizer. Build "
+                         "it again without -fsanitize.");
+    return true;
+}
+
+struct counting_plan plan_counting(const struct job *job) {
+    const char *error;
+    if (job->counting == COUNT_SIMULATED && !valgrind_can_start(&error))
+        fail(STATUS_FAILED, "cannot simulate, as %s", error);
+    const bool own_cache = job->simulated_l1.bytes == 0;
+    return (struct counting_plan){.counting = job->counting,
+                                  .geometry =
+                                      geometry_choose(own_cache ? NULL : &job->simulated_l1),
+                                  .own_cache = own_cache};
+}
+
+bool finish_counting(const struct counting_plan *plan) {
+    fflush(stdout);
+    if (plan->simulated && *plan->geometry.caveats)
+        print_wrapped(stderr, "note: ", plan->geometry.caveats);
+    if (plan->unavailable)
+        print_paragraph(stderr,
+                        "note: ", "counts are missing, as the hardware does not give them and %s",
+                        plan->unavailable);
+    const bool failed = plan->failure && !(emulator_name() && plan->counting == COUNT_AS_NEEDED);
+    if (failed)
+        complain("%s", plan->failure);
+    else if (plan->failure)
+        print_wrapped(stderr, "note: ", "counts are missing, as valgrind cannot run this program.");
+    return !failed;
+}
+
+// --simulate and --cache add a column if the lab's own would not show their effect.
+bool shows_count(const struct counting_plan *plan, enum metric metric) {
+    const unsigned simulable = count_bit(LAST_HARDWARE_EVENT + 1) - 1;
+    unsigned shown = lab.counts;
+    if (plan->counting == COUNT_SIMULATED && (!(shown & simulable) || !plan->own_cache))
+        shown |= LAB_L1D_MISSES;
+    if (plan->counting == COUNT_SIMULATED && lab.counts == 0)
+        shown |= LAB_INSTRUCTIONS;
+    const bool by_system = metric > LAST_HARDWARE_EVENT; // Those cost nothing to count.
+    return shown & count_bit(metric) && (plan->counting != COUNT_NOTHING || by_system);
+}
+
+size_t quick_size(size_t n, const struct counting_plan *plan, double elements) {
+    if (lab.simulated_size > 0 && n > lab.simulated_size)
+        n = lab.simulated_size;
+    while (workload_elements(n) > elements && n > 1) {
+        const struct lab_shape half = lab.shape(floor((double)n / 2));
+        if (fmax(half.a, half.b) < 1.25 * plan->geometry.l1.bytes)
+            break;
+        n /= 2;
+    }
+    return n;
+}
+
+// ---- The copy that runs under valgrind. ----
+
+// callgrind counts what happens inside this function. The KEEP stops a tail call from leaving it.
+#define COUNTED_FUNCTION "lab_counted_call"
+void lab_counted_call(const struct call *call);
+__attribute__((noinline)) void lab_counted_call(const struct call *call) {
+    uint64_t result = make_call(call);
+    LAB_KEEP(result);
+}
+
+static void call_from_cold(struct call call, size_t l1_bytes) {
+    // Through a pointer that the compiler cannot see through, so that it makes no renamed copy.
+    void (*volatile const counted)(const struct call *) = lab_counted_call;
+    empty_cache(l1_bytes);
+    counted(&call);
+}
+
+static int counts_file; // A handler for pthread_atfork takes no parameter.
+
+// A variant that forks makes a second valgrind, whose counts would overwrite ours.
+static void discard_counts(void) {
+    dup2(open("/dev/null", O_WRONLY), counts_file);
+}
+
+void call_under_valgrind(const struct relaunch *relaunch) {
+    disable_huge_pages();
+    counts_file = relaunch->file;
+    pthread_atfork(NULL, NULL, discard_counts);
+    end_forked_copies();
+    const struct lab_data *const data = workload_create(&relaunch->job);
+    call_from_cold(empty_call(data), relaunch->l1_bytes);
+    for (size_t i = 0; i < LAB_MAX_VARIANTS; i++) {
+        if (!relaunch->job.chosen[i])
+            continue;
+        struct call call = call_of(i, data, NULL);
+        prepare_clean_call(&call);
+        call_from_cold(call, relaunch->l1_bytes);
+        tidy_after_call(&call);
+    }
+}
+
+// ---- Starting that copy, and reading its counts. ----
+
+// Each of callgrind's dumps has a line of names, such as `events: Ir Dr Dw`, and one of numbers in
+// the same order, such as `totals: 10245 2048 1`. Ir is instructions, Dr data reads and Dw data
+// writes.
+static const struct {
+    const char *name;
+    enum metric metric;
+} events[] = {
+    {"Ir", METRIC_INSTRUCTIONS}, {"Dr", METRIC_LOADS},          {"Dw", METRIC_STORES},
+    {"D1mr", METRIC_L1D_MISSES}, {"D1mw", METRIC_L1D_MISSES},   {"DLmr", METRIC_LLC_MISSES},
+    {"DLmw", METRIC_LLC_MISSES}, {"Bcm", METRIC_BRANCH_MISSES}, {"Bim", METRIC_BRANCH_MISSES},
+};
+
+// callgrind leaves out the zeros at the end of a line.
+static bool read_totals(const struct strings *names, const char *line, struct dump *dump) {
+    const struct strings numbers = split_words(line);
+    bool valid = numbers.count > 0 && numbers.count <= names->count;
+    for (size_t i = 0; i < numbers.count; i++)
+        valid &= strspn(numbers.items[i], "0123456789") == strlen(numbers.items[i]);
+    *dump = (struct dump){0};
+    for (size_t event = 0; event < COUNT_OF(events); event++) {
+        valid &= strings_has(names, events[event].name);
+        for (size_t i = 0; valid && i < numbers.count; i++)
+            if (same(names->items[i], events[event].name))
+                dump->counts[events[event].metric] += (double)strtoull(numbers.items[i], NULL, 10);
+    }
+    return valid;
+}
+
+size_t callgrind_read(const char *text, struct dump *dumps, size_t room) {
+    const struct strings lines = split_lines(text);
+    struct strings names = {0};
+    size_t count = 0;
+    // A last line without its end was cut short, and its last number may be too.
+    const size_t whole = lines.count - (lines.count > 0 && !ends_with(text, "\n"));
+    for (size_t i = 0; i < whole && count < room; i++) {
+        if (starts_with(lines.items[i], "events:")) {
+            names = split_words(after(lines.items[i], "events:"));
+        } else if (starts_with(lines.items[i], "totals:")) {
+            if (!read_totals(&names, after(lines.items[i], "totals:"), &dumps[count]))
+                break;
+            count++;
+        }
+    }
+    return count;
 }
 
 // valgrind keeps a tag for every line. Sets that the program could never fill change no count.
@@ -54,18 +206,18 @@ static struct strings valgrind_command(const struct geometry *geometry, size_t n
     return words;
 }
 
-static char *explain_failure(const struct finished *run) {
+static const char *explain_failure(const struct finished *run) {
     const char *const errors = run->err;
     if (strstr(errors, "unhandled instruction") || strstr(errors, "Illegal opcode") ||
         run->status == STATUS_OTHER_BUILD)
-        return copy_string("valgrind cannot decode an instruction of this build, such as AVX-512; "
-                           "build with CFLAGS=-mno-avx512f, or give --no-counts");
+        return "valgrind cannot decode an instruction of this build, such as AVX-512; "
+               "build with CFLAGS=-mno-avx512f, or give --no-counts";
     struct rlimit limit;
     if (getrlimit(RLIMIT_AS, &limit) == 0 && limit.rlim_cur != RLIM_INFINITY)
         return format_string("valgrind failed, and it may need more than the %s that `ulimit -v` "
                              "allows; raise that, or give --no-counts for times alone",
                              format_bytes((double)limit.rlim_cur).text);
-    struct strings lines = split_lines(errors);
+    const struct strings lines = split_lines(errors);
     const char *first = "";
     for (size_t i = 0; i < lines.count && !*first; i++) {
         first = trim(lines.items[i]);
@@ -74,74 +226,64 @@ static char *explain_failure(const struct finished *run) {
         else if (starts_with(first, "=="))
             first = skip_spaces(first + strspn(first, "=0123456789"));
     }
-    char *const why = format_string("valgrind failed (%.200s); see whether `valgrind true` works, "
-                                    "or give --no-counts for times alone",
-                                    *first ? first : "it gave no counts");
-    strings_free(&lines);
-    return why;
+    return format_string("valgrind failed (%.200s); see whether `valgrind true` works, "
+                         "or give --no-counts for times alone",
+                         *first ? first : "it gave no counts");
 }
 
-// A whole process is measured as it is. For calls, the build's static twin is cheaper to simulate.
-static char *choose_binary(const char *own, enum purpose purpose) {
-    char *const twin =
+// A whole process is measured as it is. For calls, the build's statically linked binary is cheaper
+// to simulate.
+static const char *choose_binary(const char *own, enum purpose purpose) {
+    const char *const static_binary =
         format_string("%.*s.build/%s.static", (int)(base_name(own) - own), own, base_name(own));
-    if (purpose == AS_SIMULATED && file_exists(twin))
-        return twin;
-    free(twin);
-    return copy_string(own);
-}
-
-static bool keep_showing_progress(void) {
-    show_progress();
-    return true;
+    return purpose == AS_SIMULATED && file_exists(static_binary) ? static_binary : own;
 }
 
 // The dumps go to a file without a name, which nothing can leave behind.
-static char *run_valgrind(const struct job *job, const struct geometry *geometry,
-                          enum purpose purpose, struct dump *dumps, size_t count) {
+static bool run_valgrind(const struct job *job, const struct geometry *geometry,
+                         enum purpose purpose, struct dump *dumps, size_t count,
+                         const char **error) {
+    struct arena arena = {0}; // A sweep keeps no size's output.
+    arena_enter(&arena);
     FILE *const file = temporary_file();
-    struct strings copy =
-        relaunch_command(&(struct orders){purpose, (size_t)geometry->l1.bytes, fileno(file)}, job);
+    const struct strings copy = relaunch_command(
+        (struct relaunch){purpose, fileno(file), (size_t)geometry->l1.bytes, *job});
     struct strings command = valgrind_command(geometry, job->n, purpose, file);
-    strings_keep(&command, choose_binary(copy.items[0], purpose));
+    strings_add(&command, choose_binary(copy.items[0], purpose));
     for (size_t i = 1; i < copy.count; i++)
-        strings_add(&command, copy.items[i]);
-    strings_free(&copy);
-    strings_keep(&command, NULL);
+        strings_keep(&command, copy.items[i]);
 
-    size_in_hand = job->n;
-    struct finished run = run_watched((const char *const *)command.items, keep_showing_progress);
+    progress_show("simulating n = %zu, 50 times slower than real; --no-counts skips it", job->n);
+    const struct finished run = run_watched(command_of(&command), progress_refresh);
     progress_clear();
-    char *const text = read_and_close(file);
-    const bool whole = run.succeeded && callgrind_read(text, dumps, count) == count;
-    char *const why = whole ? NULL : explain_failure(&run);
-    free(text);
-    finished_free(&run);
-    strings_free(&command);
-    return why;
+    const bool whole = callgrind_read(read_and_close(file), dumps, count) == count && run.succeeded;
+    arena_leave(&arena);
+    if (!whole)
+        set_error(error, "%s", explain_failure(&run));
+    arena_release(&arena);
+    return whole;
 }
 
-char *simulate(const struct job *job, const struct geometry *geometry,
-               struct dump dumps[LAB_MAX_VARIANTS]) {
+bool simulate(const struct job *job, const struct geometry *geometry,
+              struct dump dumps[LAB_MAX_VARIANTS], const char **error) {
     struct job calls = *job;
     size_t count = 0;
-    char *why = NULL;
-    for (size_t i = 0; i < LAB_MAX_VARIANTS && !why; i++) {
+    for (size_t i = 0; i < LAB_MAX_VARIANTS; i++) {
         if (job->chosen[i] && lab.variants[i].scope == LAB_PROCESS) {
             const struct job process = job_of_one(job, i);
-            why = run_valgrind(&process, geometry, AS_WHOLE_PROCESS, &dumps[i], 1);
+            if (!run_valgrind(&process, geometry, AS_WHOLE_PROCESS, &dumps[i], 1, error))
+                return false;
             calls.chosen[i] = false;
         }
         count += calls.chosen[i];
     }
-    if (why || count == 0)
-        return why;
 
     // The first dump is of a call to nothing, which is what the harness adds to each of the others.
     struct dump taken[LAB_MAX_VARIANTS + 1];
-    why = run_valgrind(&calls, geometry, AS_SIMULATED, taken, count + 1);
-    for (size_t i = 0, next = 1; i < LAB_MAX_VARIANTS && !why; next += calls.chosen[i++])
+    if (count > 0 && !run_valgrind(&calls, geometry, AS_SIMULATED, taken, count + 1, error))
+        return false;
+    for (size_t i = 0, next = 1; i < LAB_MAX_VARIANTS; next += calls.chosen[i++])
         for (size_t metric = 0; calls.chosen[i] && metric < METRIC_COUNT; metric++)
             dumps[i].counts[metric] = fmax(taken[next].counts[metric] - taken[0].counts[metric], 0);
-    return why;
+    return true;
 }

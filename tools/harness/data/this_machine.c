@@ -1,7 +1,8 @@
-// What lab.h tells a lab about the machine: its caches, its pages and the probe's facts.
+// What lab.h offers a lab of this machine: its caches, its pages, the probe's facts, and room for a
+// temporary file.
 #include "base/facts.h"
-#include "base/machine.h"
-#include "harness/lab.h"
+#include "base/number.h"
+#include "base/temporary.h"
 #include "harness/run/relaunch.h"
 
 #include <unistd.h>
@@ -39,4 +40,23 @@ double lab_fact(enum fact fact) {
         facts = facts_load(bin_folder());
     read = true;
     return facts.of[fact].value > 0 ? facts.of[fact].value : 0;
+}
+
+int lab_temporary_file(void) {
+    FILE *const file = temporary_file();
+    const int descriptor = dup(fileno(file));
+    if (descriptor < 0)
+        lab_fail("cannot open a temporary file: %s; raise `ulimit -n`", strerror(errno));
+    fclose(file);
+    return descriptor;
+}
+
+void lab_limit_file(double bytes, const char *remedy) {
+    static double room = -1; // Asked for once, as the lab's own file uses up free space.
+    if (room < 0)
+        room = temporary_room();
+    if (bytes > room)
+        lab_refuse("the input would take more than %s in %s (TMPDIR), where the limit is the least "
+                   "of %d GiB, half the free space and `ulimit -f`; %s",
+                   format_bytes(room).text, temporary_folder(), TEMPORARY_LIMIT_GIB, remedy);
 }

@@ -3,23 +3,117 @@
 // The lab's shape says how large each array is at size n. `a` and `b` get random bits, which the
 // lab's fill may rewrite, and are then made read-only, so that no variant can change what the next
 // one reads. Writing them also makes the system map their pages now, and not during a timed call.
+// The same size and seed always give the same bits, so every run measures the same input.
 //
-// The bits come from one number, the draw. The same size and seed always give the same first draw,
-// so every run measures the same input. workload_redraw puts another in the same place.
+// The memory comes straight from the operating system. Each array starts a page, so its place in
+// the cache is the same in every run. On either side is a guard page, which can be neither read nor
+// written, so an index that is far out of range crashes at once. A lab may ask for small pages
+// (usually 4 KiB) or huge ones (2 MiB).
 //
 //     const struct lab_data *data = workload_create(&job);
 //     workload_clear(data);
 //     ... call variants ...
 //     workload_destroy(data);
-//
 #include "harness/data/workload.h"
 
-#include "base/machine.h"
-#include "harness/data/pages.h"
+#include "base/files.h"
+#include "base/number.h"
 #include "harness/request/hooks.h"
-#include "harness/run/board.h"
+#include "harness/run/child_state.h"
 
+#include <inttypes.h>
 #include <sys/mman.h>
+
+#define HUGE_FOLDER "/sys/kernel/mm/transparent_hugepage/"
+
+// With 64 KiB pages a huge one is 512 MiB, which no lab should take unasked.
+static const double largest_huge_page = 0x1p25;
+
+static double huge_page_bytes(void) {
+    static double bytes;
+    if (bytes == 0)
+        bytes = system_number(HUGE_FOLDER "hpage_pmd_size");
+    return bytes;
+}
+
+static bool huge_pages_disabled; // For this whole process.
+
+void disable_huge_pages(void) {
+    huge_pages_disabled = true;
+}
+
+static size_t page_bytes(enum lab_pages pages) {
+    const bool huge = !huge_pages_disabled && pages == LAB_HUGE_PAGES &&
+                      huge_page_bytes() <= largest_huge_page &&
+                      huge_page_bytes() > (double)lab_page_bytes();
+    return huge ? (size_t)huge_page_bytes() : lab_page_bytes();
+}
+
+// The bytes that are mapped for an array: whole pages of its kind.
+static size_t pages_length(double bytes, enum lab_pages pages) {
+    const size_t page = page_bytes(pages);
+    return ((size_t)bytes + page - 1) / page * page;
+}
+
+static void pages_advise(unsigned char *start, size_t length, enum lab_pages pages) {
+#ifdef MADV_HUGEPAGE
+    if (pages != LAB_ANY_PAGES)
+        madvise(start, length, pages == LAB_HUGE_PAGES ? MADV_HUGEPAGE : MADV_NOHUGEPAGE);
+#else
+    (void)start, (void)length, (void)pages;
+#endif
+}
+
+// Writable, and not touched yet.
+static unsigned char *pages_map(double bytes, enum lab_pages pages) {
+    const size_t length = pages_length(bytes, pages), guard = lab_page_bytes();
+    const size_t page = page_bytes(pages), slack = page - guard;
+    unsigned char *const area =
+        mmap(NULL, length + 2 * guard + slack, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    // A huge page starts at a multiple of its size.
+    const size_t skipped = (page - ((uintptr_t)area + guard) % page) % page;
+    if (area == MAP_FAILED ||
+        (length > 0 && mprotect(area + skipped + guard, length, PROT_READ | PROT_WRITE) != 0))
+        fail(STATUS_FAILED, "cannot allocate %s: %s; give a smaller size", format_bytes(bytes).text,
+             strerror(errno));
+    unsigned char *const start = area + skipped + guard;
+    if (skipped > 0)
+        munmap(area, skipped);
+    if (skipped < slack)
+        munmap(start + length + guard, slack - skipped);
+    pages_advise(start, length, pages);
+    return start;
+}
+
+static void pages_unmap(unsigned char *start, double bytes, enum lab_pages pages) {
+    munmap(start - lab_page_bytes(), pages_length(bytes, pages) + 2 * lab_page_bytes());
+}
+
+const char *lab_without_huge_pages(size_t n) {
+    (void)n;
+    const char *const setting = system_text(HUGE_FOLDER "enabled");
+    if (!*setting)
+        return "this system has no transparent huge pages; use a Linux that has them";
+    if (strstr(setting, "[never]"))
+        return "huge pages are off; root can turn them on with "
+               "`echo madvise >" HUGE_FOLDER "enabled`";
+    if (page_bytes(LAB_HUGE_PAGES) == lab_page_bytes())
+        return "this kernel's huge pages are of an unknown size, or over 32 MiB; use one with "
+               "4 KiB or 16 KiB pages";
+    return NULL;
+}
+
+// The share of a touched array that the system did put on huge pages; NAN where it does not say.
+static double huge_share(const unsigned char *start) {
+    const char *const maps = read_text("/proc/self/smaps", NULL);
+    const char *const own =
+        maps ? strstr(maps, format_string("\n%08" PRIxPTR "-", (uintptr_t)start)) : NULL;
+    return own ? number_after(own, "\nAnonHugePages:") / number_after(own, "\nSize:") : NAN;
+}
+
+size_t slack_after(double bytes) {
+    return pages_length(bytes, LAB_ANY_PAGES) - (size_t)bytes;
+}
 
 double workload_elements(size_t n) {
     return lab.shape((double)n).elements;
@@ -47,6 +141,17 @@ size_t workload_largest_size(void) {
         if (workload_bytes(n + step) <= room && workload_elements(n + step) <= MOST_ELEMENTS)
             n += step;
     return n;
+}
+
+void refuse_unless_room(size_t n) {
+    const size_t largest = workload_largest_size();
+    const double bytes = workload_bytes(n), room = workload_room();
+    if (bytes > room && largest == 0)
+        fail(STATUS_FAILED,
+             "no memory can be spared, even for n = 1; close other programs, or raise `ulimit -v`");
+    if (bytes > room)
+        fail(STATUS_USAGE, "size %zu needs %s of memory and %s can be spared; give 1 to %zu", n,
+             format_bytes(bytes).text, format_bytes(room).text, largest);
 }
 
 static const uint64_t random_step = 0x9E3779B97F4A7C15;
@@ -99,11 +204,11 @@ static void protect_inputs(const struct lab_data *data, struct lab_shape shape, 
     mprotect(data->b.bytes, pages_length(shape.b, lab.b_pages), access);
 }
 
-static void draw_inputs(struct lab_data *data, uint64_t round, bool small) {
+static void fill_inputs(struct lab_data *data, uint64_t input, bool small) {
     const struct lab_shape shape = lab.shape((double)data->n);
     protect_inputs(data, shape, PROT_READ | PROT_WRITE);
-    data->draw = data->n + data->seed + (round << 40);
-    // 512 numbers on, so that a fill that starts lab_random at the draw does not repeat a's bits.
+    data->draw = data->n + data->seed + (input << 40);
+    // A fill may start lab_random at `draw`. Skipping 512 numbers keeps a's bits from matching its.
     uint64_t state = data->draw + 512 * random_step;
     lab_code_begins(IN_FILL, data->n);
     if (!hooks_input(data, small))
@@ -123,7 +228,7 @@ static const struct lab_data *create(const struct job *job, size_t n, bool small
     data->out.bytes = pages_map(shape.out, lab.out_pages);
     data->a.bytes = pages_map(shape.a, lab.a_pages);
     data->b.bytes = pages_map(shape.b, lab.b_pages);
-    draw_inputs(data, 0, small);
+    fill_inputs(data, 0, small);
     return data;
 }
 
@@ -135,8 +240,8 @@ const struct lab_data *workload_create_small(const struct job *job, size_t n) {
     return create(job, n, true);
 }
 
-void workload_redraw(const struct lab_data *data, uint64_t round) {
-    draw_inputs((struct lab_data *)data, round, false);
+void workload_refill(const struct lab_data *data, uint64_t input) {
+    fill_inputs((struct lab_data *)data, input, false);
 }
 
 double workload_huge_share(const struct lab_data *data) {

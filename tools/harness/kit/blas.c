@@ -2,9 +2,7 @@
 // no lab links against one.
 #include "base/files.h"
 #include "base/table.h"
-#include "harness/request/availability.h"
-#include "harness/request/menu.h"
-#include "harness/request/options.h"
+#include "harness/kit/kits.h"
 
 #include <dlfcn.h>
 
@@ -21,7 +19,7 @@ union symbol {
 
 static union symbol cblas;
 
-// Each library reads its own as it loads. BLIS lets its counts for single loops override the total.
+// A library reads its variable as it loads. BLIS also has one for each loop, which overrides that.
 static void ask_for_one_thread(void) {
     static const char *const names[] = {
         "OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS",
@@ -44,10 +42,9 @@ static void report_overrides(void) {
 static void load_library(const char *path) {
     ask_for_one_thread();
     // dlopen looks for a bare name among the system's libraries, and never in this folder.
-    char *const named =
+    const char *const named =
         format_string("%s%s", !strchr(path, '/') && file_exists(path) ? "./" : "", path);
     void *const library = dlopen(named, RTLD_NOW | RTLD_LOCAL);
-    free(named);
     if (!library)
         fail(STATUS_USAGE, "cannot load '%s' (%s); give a shared library, such as libopenblas.so.0",
              path, dlerror());
@@ -63,26 +60,32 @@ static void load_library(const char *path) {
     report_overrides();
 }
 
-static void start(struct lab_request *request) {
-    struct job *const job = &options_round(request)->job;
+const char *lab_without_blas(size_t n) {
+    (void)n;
+    return lab_flag("--blas") ? NULL : "it needs a library; add --blas PATH";
+}
+
+// A library that is given is measured, whichever other variants are named.
+static job_command *add_library(struct job *job) {
     const char *const path = lab_flag("--blas");
     if (path)
         load_library(path);
-    menu_set("--blas", NULL); // valgrind's copy is linked statically, and can load nothing.
     for (size_t i = 0; i < LAB_MAX_VARIANTS; i++) {
-        if (!lab.variants[i].needs_blas)
+        if (lab.variants[i].cannot_run != lab_without_blas)
             continue;
-        job->never_simulated[i] = true;
-        if (!path)
-            withhold_variant(i, "it needs a library; add --blas PATH");
-        else // A library that is given is measured, whichever other variants are named.
-            job->chosen[i] = job_has_variants(job);
+        if (!path && job->chosen[i])
+            fail(STATUS_USAGE, "cannot measure %s, as %s", lab.variants[i].name,
+                 lab_without_blas(job->n));
+        job->chosen[i] = path && job_has_variants(job);
+        job->optional[i] = true;
+        job->never_simulated[i] = true; // valgrind's copy is linked statically, and loads nothing.
     }
+    return NULL;
 }
 
-const struct lab_hooks blas_kit = {
-    .flags = {{"--blas", "PATH", "also measure this library's cblas_sgemm, on one thread"}},
-    .start = start};
+const struct kit blas_kit = {
+    .hooks.flags = {{"--blas", "PATH", "also measure this library's cblas_sgemm, on one thread"}},
+    .adjust = add_library};
 
 uint64_t lab_product_blas(const struct lab_data *data) {
     const int n = (int)data->n;

@@ -7,12 +7,11 @@
 struct points {
     double *values; // Row by row.
     size_t rows, columns;
-    char *error;   // Such as "line 3, column 2: ...", with the remedy. There are then no rows.
-    char *warning; // Or NULL.
+    const char *warning; // Or NULL.
 };
 
-// `room` is the bytes that the values may take.
-struct points points_read(FILE *file, double room);
-void points_free(struct points *points);
+// `room` is the bytes that the values may take. An error is such as "line 3, column 2: ...", with
+// the remedy, and there are then no rows.
+bool points_read(FILE *file, double room, struct points *points, const char **error);
 
 #endif

@@ -15,14 +15,14 @@ void lab_product_fill(const struct lab_data *data) {
     }
 }
 
-// Entry i of u is weight(2i), and of v weight(2i + 1). They are odd, so no error is multiplied
-// away.
+// Entry i of u is weight(2i), and of v weight(2i + 1). Multiplying by an odd number modulo 2^64
+// never gives 0, so these are odd, and no error in an entry can vanish.
 static uint64_t weight(uint64_t i) {
     const uint64_t bits = (i + 1) * 0x9E3779B97F4A7C15;
     return (bits ^ bits >> 31) * 0xD6E8FEB86659FD93 | 1;
 }
 
-// What is not a whole number cannot be right, and becomes one that is not either.
+// Every right entry is a whole number below 2^31. Any other value becomes UINT32_MAX.
 static uint64_t whole(float value) {
     return value >= 0 && value < 0x1p31F && value == (float)(uint32_t)value ? (uint32_t)value
                                                                             : UINT32_MAX;

@@ -5,7 +5,7 @@
 
 #include <unistd.h>
 
-static char shown[80];
+static char activity[72], shown[80];
 static double start_ns;
 
 void progress_start(void) {
@@ -17,17 +17,22 @@ double progress_seconds(void) {
 }
 
 void progress_show(const char *format, ...) {
-    if (progress_seconds() < 1 || !isatty(STDERR_FILENO))
-        return;
-    char line[sizeof shown];
-    const int lead = snprintf(line, sizeof line, "%3.0f s: ", progress_seconds());
     va_list values;
     va_start(values, format);
-    vsnprintf(line + lead, sizeof line - (size_t)lead, format, values);
+    vsnprintf(activity, sizeof activity, format, values);
     va_end(values);
-    if (strcmp(line, shown) != 0)
+    progress_refresh();
+}
+
+bool progress_refresh(void) {
+    if (progress_seconds() < 1 || !isatty(STDERR_FILENO))
+        return true;
+    char line[sizeof shown];
+    snprintf(line, sizeof line, "%3.0f s: %s", progress_seconds(), activity);
+    if (!same(line, shown))
         fprintf(stderr, "\r%-*s", (int)strlen(shown), line);
     memcpy(shown, line, sizeof shown);
+    return true;
 }
 
 void progress_clear(void) {

@@ -4,10 +4,14 @@
 
 #include "base/base.h"
 
-PRINTF_LIKE(1) void progress_show(const char *format, ...);
-void progress_clear(void);
 void progress_start(void);
 // Seconds since then.
 double progress_seconds(void);
+
+// Shows those seconds, and what the run is doing.
+PRINTF_LIKE(1) void progress_show(const char *format, ...);
+// Shows the same with the seconds of now. It returns true, so that it can be a `keep_waiting`.
+bool progress_refresh(void);
+void progress_clear(void);
 
 #endif

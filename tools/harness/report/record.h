@@ -1,20 +1,16 @@
-// This run's typed report.
+// What a run tells programs: its typed report (base/run_report.h), and --describe.
 #ifndef RECORD_H
 #define RECORD_H
 
-#include "base/run_report.h"
+#include "harness/run/sweep.h"
 
-extern struct run_report this_run;
-// A hook's line for under the title, or NULL.
-extern const char *subtitle;
+// Each adds to the report what was printed for people.
+void record_experiment(struct run_report *report, const struct experiment *experiment);
+void record_sweep(struct run_report *report, const struct sweep *sweep);
+// Adds the lab's description. Ends the program when the file cannot be written.
+void write_report(struct run_report report, const char *path);
 
-// A sweep may find the same omission at every size, and only the first counts. `reason` follows
-// "as".
-bool record_omission(const char *variant, const char *reason);
-// The same, with a line on stderr.
-void announce_omission(const char *variant, const char *reason);
-
-// Ends the program when the file cannot be written.
-void record_write(const char *path);
+// --describe: that description as lines of `key: value`, for scripts.
+void print_description(void);
 
 #endif

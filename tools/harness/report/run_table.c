@@ -1,14 +1,12 @@
 // The table of one experiment, with a row for each variant, and the lines round it.
 #include "harness/report/run_table.h"
 
+#include "base/gauge.h"
 #include "base/number.h"
 #include "base/table.h"
 #include "harness/data/workload.h"
-#include "harness/report/faults.h"
-#include "harness/report/record.h"
-#include "harness/report/sources.h"
 #include "harness/report/warnings.h"
-#include "harness/request/identity.h"
+#include "harness/request/descriptor.h"
 
 // The table must fit 80 columns. It is made narrower by these steps, until it does.
 enum squeeze {
@@ -96,20 +94,20 @@ static struct interval figure_in(const struct experiment *experiment, size_t var
     const size_t baseline = variant_named(experiment->results.items[0].variant);
     if (metric == METRIC_COUNT && experiment->job.chosen[variant])
         return variant == baseline ? exactly(1)
-                                   : experiment->outcome.measurement.speedups[baseline][variant];
+                                   : experiment->measurement.speedups[baseline][variant];
     const struct result *const row =
         results_find(&experiment->results, lab.variants[variant].name, metric);
     return row ? row->figure : exactly(NAN);
 }
 
-static char *format_cell(struct interval figure, struct column column) {
+static const char *format_cell(struct interval figure, struct column column) {
     if (column.is_interval)
         return !isfinite(figure.low + figure.high)
-                   ? copy_string("")
+                   ? ""
                    : format_string("%s-%s", format_number(figure.low, 3).text,
                                    format_number(figure.high, 3).text);
     if (!isfinite(figure.value))
-        return copy_string("-");
+        return "-";
     return format_string("%s%s", format_number(figure.value, 3).text,
                          column.metric == METRIC_COUNT ? "x" : "");
 }
@@ -117,16 +115,16 @@ static char *format_cell(struct interval figure, struct column column) {
 static void add_rows(struct table *table, const struct experiment *experiment,
                      const struct layout *layout) {
     for (size_t i = 0; i < variant_count(); i++) {
-        const enum fault_kind fault = experiment->outcome.faults[i].kind;
+        const enum fault_kind fault = experiment->faults[i].kind;
         if (fault == FAULT_NONE && !experiment->job.chosen[i])
             continue;
         table_cell(table, "%s", lab.variants[i].name);
         for (size_t at = 0; at < layout->count; at++) {
             const struct column column = layout->columns[at];
-            strings_keep(&table->cells,
-                         at == 0 && fault != FAULT_NONE
-                             ? copy_string(fault_name(fault))
-                             : format_cell(figure_in(experiment, i, column.metric), column));
+            strings_add(&table->cells,
+                        at == 0 && fault != FAULT_NONE
+                            ? fault_name(fault)
+                            : format_cell(figure_in(experiment, i, column.metric), column));
         }
     }
 }
@@ -141,7 +139,6 @@ static void print_speedup_intervals(const struct experiment *experiment) {
     }
     if (list.length > 0)
         print_paragraph(stdout, "", "The speedups' intervals are%s.", list.chars);
-    free(list.chars);
 }
 
 static void print_table(const struct experiment *experiment, const struct counting_plan *plan) {
@@ -157,7 +154,6 @@ static void print_table(const struct experiment *experiment, const struct counti
                 print_speedup_intervals(experiment);
             return;
         }
-        strings_free(&table.cells);
     }
 }
 
@@ -165,37 +161,109 @@ static void print_price(const struct results *results) {
     const struct lab_price *const price = &lab.price;
     if (!price->event)
         return;
-    const struct result *const dear = results_find(results, price->dear, METRIC_CYCLES);
-    const struct result *const cheap = results_find(results, price->cheap, METRIC_CYCLES);
-    if (!dear || !cheap || dear->figure.low <= cheap->figure.high)
+    const struct result *const with = results_find(results, price->with, METRIC_CYCLES);
+    const struct result *const without = results_find(results, price->without, METRIC_CYCLES);
+    if (!with || !without || with->figure.low <= without->figure.high)
         return;
-    const double gap = dear->figure.value - cheap->figure.value;
-    print_paragraph(stdout, "",
-                    "At %g an element in %s and none in %s, %s costs %s cycles (%s-%s).",
-                    price->events, price->dear, price->cheap, price->event,
-                    format_number(gap / price->events, 3).text,
-                    format_number((dear->figure.low - cheap->figure.high) / price->events, 3).text,
-                    format_number((dear->figure.high - cheap->figure.low) / price->events, 3).text);
+    const double gap = with->figure.value - without->figure.value;
+    print_paragraph(
+        stdout, "", "At %g an element in %s and none in %s, %s costs %s cycles (%s-%s).",
+        price->events, price->with, price->without, price->event,
+        format_number(gap / price->events, 3).text,
+        format_number((with->figure.low - without->figure.high) / price->events, 3).text,
+        format_number((with->figure.high - without->figure.low) / price->events, 3).text);
 }
 
-void print_title(void) {
-    if (lab.own_code)
-        printf("%s", lab.title);
+void print_title(const char *rest, const struct options *options) {
+    if (!lab.own_code)
+        printf("Lab %s: ", lab_number);
+    printf("%s%s\n", lab.title, rest);
+    if (options->request.subtitle)
+        print_wrapped(stdout, "", options->request.subtitle);
+}
+
+static void describe_times(struct text *line, const struct experiment *experiments, size_t count) {
+    const struct measurement *const found = &experiments->measurement;
+    if (found->cycle_source == SOURCE_COUNTER)
+        text_printf(line, "cycles from the hardware counter");
+    else if (found->mismatch <= MISMATCH_USELESS)
+        text_printf(line, "cycles calibrated (time over a cycle measured at %.2f GHz), as %s",
+                    found->ghz, counter_lack(found->counter));
     else
-        printf("Lab %s: %s", lab_number, lab.title);
+        text_printf(line, "no cycles, as %s and calibration failed", counter_lack(found->counter));
+    size_t fewest = SIZE_MAX, most = 0;
+    bool one_layout = false;
+    for (const struct experiment *one = experiments; one < experiments + count; one++) {
+        one_layout |= one->one_layout;
+        for (size_t i = 0; i < variant_count(); i++) {
+            const size_t rounds = one->measurement.costs[i].rounds;
+            fewest = one->job.chosen[i] && rounds < fewest ? rounds : fewest;
+            most = one->job.chosen[i] && rounds > most ? rounds : most;
+        }
+    }
+    text_printf(line, "; ns from the clock. Each is the median of %zu", fewest);
+    if (most > fewest)
+        text_printf(line, " to %zu", most);
+    text_printf(line, " round%s%s%s; %s.", most == 1 ? "" : "s",
+                one_layout ? " in forks of one process, which share its layout"
+                           : " in fresh processes",
+                count == 1 && found->rounds < USUAL_ROUNDS ? " (few, as each is slow)" : "",
+                count == 1 ? "the interval is their spread" : "--csv has the intervals");
 }
 
-static void print_page(const struct experiment *experiment, const struct counting_plan *plan) {
+// The shown counts that came from `source`, such as "loads, stores"; NULL when there are none.
+static const char *counts_from(const struct experiment *experiment,
+                               const struct counting_plan *plan, enum source source) {
+    struct strings names = {0};
+    for (enum metric metric = METRIC_INSTRUCTIONS; metric <= METRIC_CONTEXT_SWITCHES; metric++) {
+        const struct result *const row =
+            results_find(&experiment->results, experiment->results.items[0].variant, metric);
+        if (row && row->source == source && shows_count(plan, metric))
+            strings_add(&names, metric_label(metric));
+    }
+    return names.count ? strings_join(&names, ", ") : NULL;
+}
+
+void print_sources(const struct experiment *experiments, size_t count,
+                   const struct counting_plan *plan) {
+    struct text line = {0};
+    if (emulator_name())
+        text_printf(&line,
+                    "emulated by %s, so these times are meaningless. The results were checked.",
+                    emulator_name());
+    else
+        describe_times(&line, experiments, count);
+    print_wrapped(stdout, "Source: ", text_take(&line));
+
+    const char *const counted = counts_from(experiments, plan, SOURCE_COUNTER);
+    if (counted)
+        print_paragraph(stdout, "        ", "Counted on this machine: %s.", counted);
+    const char *const simulated = counts_from(experiments, plan, SOURCE_SIMULATED);
+    if (!simulated)
+        return;
+    text_printf(&line,
+                "Simulated by valgrind: %s, for one call that starts with %s L1d (%s) empty, "
+                "and with no prefetcher.",
+                simulated, plan->own_cache ? "this machine's" : "the given",
+                geometry_describe(plan->geometry.l1));
+    if (experiments->job.simulated_n != experiments->job.n)
+        text_printf(&line,
+                    " To be quick it simulated n = %zu, smaller than the %zu that was timed; "
+                    "give a size to get both at it.",
+                    experiments->job.simulated_n, experiments->job.n);
+    print_wrapped(stdout, "        ", text_take(&line));
+}
+
+static void print_page(const struct experiment *experiment, const struct counting_plan *plan,
+                       const struct options *options) {
     const struct job *const job = &experiment->job;
-    print_title();
-    printf(" (n = %zu", job->n);
+    struct text size = {0};
+    text_printf(&size, "n = %zu", job->n);
     if (workload_bytes(job->n) > 0)
-        printf(", %s", format_bytes(workload_bytes(job->n)).text);
+        text_printf(&size, ", %s", format_bytes(workload_bytes(job->n)).text);
     if (lab.parameter.name)
-        printf(", %s = %zu", lab.parameter.name, job->parameter);
-    printf(")\n");
-    if (subtitle)
-        print_wrapped(stdout, "", subtitle);
+        text_printf(&size, ", %s = %zu", lab.parameter.name, job->parameter);
+    print_title(format_string(" (%s)", size.chars), options);
     printf("\n");
     print_table(experiment, plan);
     print_paragraph(stdout, "", "An element is %s. %s", lab.element,
@@ -204,30 +272,16 @@ static void print_page(const struct experiment *experiment, const struct countin
     print_sources(experiment, 1, plan);
 }
 
-static void record_speedups(const struct experiment *experiment) {
-    for (size_t a = 0; a < variant_count(); a++) {
-        for (size_t b = 0; b < variant_count(); b++) {
-            struct speedup pair = {.times = experiment->outcome.measurement.speedups[a][b]};
-            snprintf(pair.baseline, sizeof pair.baseline, "%s", lab.variants[a].name);
-            snprintf(pair.variant, sizeof pair.variant, "%s", lab.variants[b].name);
-            if (a != b && experiment->job.chosen[a] && experiment->job.chosen[b])
-                APPEND(struct speedup, &this_run.speedups, pair);
-        }
-    }
-}
-
 void show_experiment(const struct experiment *experiment, const struct counting_plan *plan,
-                     bool csv) {
-    const struct outcome *const outcome = &experiment->outcome;
-    if (csv)
+                     const struct options *options) {
+    if (options->csv)
         results_write_csv(&experiment->results, lab_number, stdout);
     if (experiment->results.count == 0)
         return;
-    if (!csv)
-        print_page(experiment, plan);
-    report_disturbances(&outcome->measurement, workload_elements(experiment->job.n));
-    report_differences(experiment->job.chosen, outcome->first_results, experiment->job.n);
-    experiment_record(experiment);
-    record_speedups(experiment);
-    this_run.empty_call_ns = outcome->measurement.empty_call_ns;
+    if (!options->csv)
+        print_page(experiment, plan, options);
+    fflush(stdout);
+    warn_of_disturbances(&experiment->measurement);
+    warn_of_imprecision(&experiment->measurement, workload_elements(experiment->job.n));
+    warn_of_differences(&experiment->job, experiment->returned);
 }

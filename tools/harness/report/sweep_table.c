@@ -1,17 +1,12 @@
-// The tables of a sweep: one for each metric, with a row for each size and a column for each
-// variant.
+// A sweep has a table for each metric, with a row for each size and a column for each variant.
 #include "harness/report/sweep_table.h"
 
 #include "base/number.h"
 #include "base/table.h"
 #include "harness/data/workload.h"
-#include "harness/report/faults.h"
-#include "harness/report/record.h"
 #include "harness/report/run_table.h"
-#include "harness/report/sources.h"
 #include "harness/report/warnings.h"
-#include "harness/request/hooks.h"
-#include "harness/request/identity.h"
+#include "harness/request/descriptor.h"
 
 // A variant that ignores the parameter is measured at the first value only.
 static const struct result *figure_at(const struct sweep *sweep, size_t at, size_t variant,
@@ -22,7 +17,7 @@ static const struct result *figure_at(const struct sweep *sweep, size_t at, size
 
 static void print_columns(const struct sweep *sweep, enum metric metric, const size_t *variants,
                           size_t count) {
-    // With many variants, the bytes give up their room.
+    // With over five variants there is no room for the column of bytes.
     const bool bytes = !lab.parameter.name && count <= 5;
     char align[LAB_MAX_VARIANTS + 3];
     snprintf(align, sizeof align, "%.*s", (int)count + 1 + bytes, "rrrrrrrrrrrrrrrrrr");
@@ -88,29 +83,24 @@ static void print_best(const struct sweep *sweep, size_t variant, enum metric me
             text_printf(&ties, "%s %zu", ties.length ? "," : "; its interval overlaps that of",
                         swept_value(&sweep->items[at]));
     }
-    char *const overlap = text_take(&ties);
     print_paragraph(stdout, "", "The best %s for %s is %zu, at %s %s an element%s.", swept_name(),
                     lab.variants[variant].name, swept_value(&sweep->items[best_at]),
-                    format_number(best->figure.value, 3).text, metric_label(metric), overlap);
-    free(overlap);
+                    format_number(best->figure.value, 3).text, metric_label(metric),
+                    text_take(&ties));
 }
 
-static void print_findings(FILE *file) {
-    for (size_t i = 0; i < this_run.findings.count; i++)
-        fprintf(file, "found: %s\n", this_run.findings.items[i].words);
+static void print_findings(const struct sweep *sweep, FILE *file) {
+    for (size_t i = 0; i < sweep->findings.count; i++)
+        fprintf(file, "found: %s\n", sweep->findings.items[i].words);
 }
 
-static void print_page(const struct sweep *sweep, const struct counting_plan *plan) {
+static void print_page(const struct sweep *sweep, const struct counting_plan *plan,
+                       const struct options *options) {
     const struct results *const first = &sweep->items[0].results;
     const enum metric time =
         results_find(first, first->items[0].variant, METRIC_CYCLES) ? METRIC_CYCLES : METRIC_NS;
-    print_title();
-    printf(", by %s", swept_name());
-    if (lab.parameter.name)
-        printf(" (n = %zu)", sweep->items[0].job.n);
-    printf("\n");
-    if (subtitle)
-        print_wrapped(stdout, "", subtitle);
+    const char *const size = format_string(" (n = %zu)", sweep->items[0].job.n);
+    print_title(format_string(", by %s%s", swept_name(), lab.parameter.name ? size : ""), options);
     print_metric(sweep, time);
     for (enum metric metric = 0; metric < METRIC_COUNT; metric++)
         if (metric_is_rate(metric))
@@ -122,7 +112,7 @@ static void print_page(const struct sweep *sweep, const struct counting_plan *pl
     for (size_t i = 0; i < variant_count(); i++)
         if (lab.variants[i].takes_parameter && lab.finds == LAB_FINDS_BEST)
             print_best(sweep, i, time);
-    print_findings(stdout);
+    print_findings(sweep, stdout);
     print_paragraph(stdout, "",
                     "An element is %s. A dash is a figure that was not taken, as when it "
                     "would last too long.",
@@ -137,33 +127,16 @@ static void write_csv(const struct sweep *sweep) {
         const struct results *const rows = &sweep->items[at].results;
         for (size_t i = 0; i < variant_count(); i++) {
             const char *const name = lab.variants[i].name;
-            char *const full =
+            const char *const full =
                 lab.variants[i].takes_parameter
                     ? format_string("%s:%s=%zu", name, swept_name(), swept_value(&sweep->items[at]))
-                    : copy_string(name);
+                    : name;
             for (size_t row = 0; row < rows->count; row++)
                 if (same(rows->items[row].variant, name))
                     results_add(&all, full, rows->items[row]);
-            free(full);
         }
     }
     results_write_csv(&all, lab_number, stdout);
-    results_free(&all);
-}
-
-static void let_hooks_read(const struct sweep *sweep) {
-    struct lab_cost *const costs = NEW(struct lab_cost, sweep->count);
-    size_t count = 0;
-    for (size_t at = 0; at < sweep->count; at++) {
-        const struct result *const row =
-            results_find(&sweep->items[at].results, lab.variants[0].name, METRIC_CYCLES);
-        if (row)
-            costs[count++] =
-                (struct lab_cost){(double)swept_value(&sweep->items[at]), row->figure.value};
-    }
-    if (count > 0)
-        hooks_read_sweep(costs, count);
-    free(costs);
 }
 
 static void warn(const struct sweep *sweep) {
@@ -171,7 +144,7 @@ static void warn(const struct sweep *sweep) {
     struct text values = {0};
     const struct experiment *example = NULL;
     for (size_t at = 0; at < sweep->count; at++) {
-        if (is_disturbed(&sweep->items[at].outcome.measurement)) {
+        if (disturbances_of(&sweep->items[at].measurement)) {
             text_printf(&values, "%s%zu", example ? ", " : "", swept_value(&sweep->items[at]));
             example = &sweep->items[at];
         }
@@ -179,9 +152,8 @@ static void warn(const struct sweep *sweep) {
     if (example) {
         print_paragraph(stderr, "disturbed: ", "at %s = %s. At the last of these:", swept_name(),
                         values.chars);
-        report_machine(&example->outcome.measurement);
+        warn_of_disturbances(&example->measurement);
     }
-    free(values.chars);
     if (sweep->end == SWEEP_OUT_OF_ROOM)
         print_paragraph(stderr, "note: ",
                         "the sweep stopped before %s = %zu, to stay within 30 s and "
@@ -194,18 +166,16 @@ static void warn(const struct sweep *sweep) {
             swept_name(), sweep->stopped_before);
 }
 
-void show_sweep(const struct sweep *sweep, const struct counting_plan *plan, bool csv) {
-    let_hooks_read(sweep);
-    if (csv) {
+void show_sweep(const struct sweep *sweep, const struct counting_plan *plan,
+                const struct options *options) {
+    if (options->csv) {
         write_csv(sweep);
-        print_findings(stderr);
+        print_findings(sweep, stderr);
     } else if (sweep->count > 0) {
-        print_page(sweep, plan);
+        print_page(sweep, plan, options);
     }
     warn(sweep);
-    for (size_t at = 0; at < sweep->count; at++) {
-        const struct experiment *const one = &sweep->items[at];
-        report_differences(one->job.chosen, one->outcome.first_results, one->job.n);
-        experiment_record(one);
-    }
+    for (size_t at = 0; at < sweep->count; at++)
+        if (warn_of_differences(&sweep->items[at].job, sweep->items[at].returned))
+            break;
 }

@@ -5,7 +5,8 @@
 #include "harness/run/sweep.h"
 
 // Prints the tables or the CSV, and what was read off them. Says on stderr where the sweep was
-// disturbed or cut short, and adds it all to this run's report.
-void show_sweep(const struct sweep *sweep, const struct counting_plan *plan, bool csv);
+// disturbed or cut short.
+void show_sweep(const struct sweep *sweep, const struct counting_plan *plan,
+                const struct options *options);
 
 #endif

@@ -1,15 +1,112 @@
+// Tells the student what went wrong in a run, and what to do about it: first for a variant that
+// failed, and then for a machine that was not quiet.
 #include "harness/report/warnings.h"
 
 #include "base/gauge.h"
-#include "base/machine.h"
-#include "base/run_report.h"
+#include "base/number.h"
 #include "base/table.h"
-#include "harness/request/identity.h"
+#include "harness/request/descriptor.h"
+#include "harness/request/hooks.h"
 
-// When an empty call is 3% of a variant's, the loop's start and end are likely to be as much again.
+#include <inttypes.h>
+#include <signal.h>
+
+static const char *explain_wrong(size_t variant, const struct fault *fault) {
+    const char *const gave = digest_of(variant) ? "its output sums to" : "it returned";
+    if (fault->real)
+        return format_string("is wrong at n = %zu: %s %.12g, not %.12g; %s", fault->n, gave,
+                             real_of(fault->got), real_of(fault->expected), hooks_advice());
+    return format_string("is wrong at n = %zu: %s %#" PRIx64 ", not %#" PRIx64 "; %s", fault->n,
+                         gave, fault->got, fault->expected, hooks_advice());
+}
+
+static const char *advice_on_signal(int signal) {
+    if (signal == SIGSEGV || signal == SIGBUS)
+        return lab.own_code ? "look for an index out of range, or a null pointer"
+                            : "look for an index out of range, or a write to the input";
+    if (signal == SIGABRT)
+        return "look for a failed assertion, or a write past a block from malloc";
+    if (signal == SIGKILL)
+        return "the system may have run out of memory";
+    return "look for a division by zero, or an instruction that this CPU lacks";
+}
+
+// The words that follow the variant's name.
+static const char *explain(size_t variant, const struct fault *fault) {
+    const size_t n = fault->n;
+    switch (fault->kind) {
+    case FAULT_CRASHED:
+        return format_string("crashed at n = %zu (%s); %s", n, strsignal(fault->signal),
+                             advice_on_signal(fault->signal));
+    case FAULT_EXITED:
+        return format_string("ended the program at n = %zu; make it return a value", n);
+    case FAULT_HUNG:
+        return format_string("hung at n = %zu and was stopped after %.0f s; check that each loop's "
+                             "condition can become false%s",
+                             n, fault->seconds, lab.own_code ? ", or give a smaller size" : "");
+    case FAULT_REMEMBERED:
+        if (fault->slowdown > 0)
+            return format_string(
+                "remembers its answer: at n = %zu it takes at least %s times as long on a "
+                "new input as on one that it has seen; compute the answer in every call",
+                n, format_number(fault->slowdown, 2).text);
+        return format_string(
+            "remembers its answer: at n = %zu the input changed, and it gave the old "
+            "answer; compute the answer in every call",
+            n);
+    case FAULT_DAMAGED:
+        if (fault->signal)
+            return format_string(
+                "damaged memory, so that other code crashed at n = %zu (%s); look for a write "
+                "past a block from malloc, or a use after free",
+                n, strsignal(fault->signal));
+        return format_string(
+            "left floating-point traps on at n = %zu, which would crash the code after it; "
+            "turn them off before it returns",
+            n);
+    default: return explain_wrong(variant, fault);
+    }
+}
+
+bool report_faults(const struct fault faults[LAB_MAX_VARIANTS], struct run_report *report) {
+    bool any = false;
+    for (size_t i = 0; i < LAB_MAX_VARIANTS; i++) {
+        if (faults[i].kind == FAULT_NONE)
+            continue;
+        struct variant_fault fault = {.kind = faults[i].kind, .n = faults[i].n};
+        const char *const words = explain(i, &faults[i]);
+        snprintf(fault.variant, sizeof fault.variant, "%s", lab.variants[i].name);
+        snprintf(fault.words, sizeof fault.words, "%s", words);
+        APPEND(struct variant_fault, &report->faults, fault);
+        complain("%s%s %s", lab.own_code ? "measure_" : "variant ", fault.variant, words);
+        any = true;
+    }
+    return any;
+}
+
+bool warn_of_differences(const struct job *job, const uint64_t returned[LAB_MAX_VARIANTS]) {
+    size_t first = LAB_MAX_VARIANTS;
+    for (size_t i = 0; i < LAB_MAX_VARIANTS && lab.own_code; i++) {
+        first = job->chosen[i] && first == LAB_MAX_VARIANTS ? i : first;
+        if (job->chosen[i] && returned[i] != returned[first]) {
+            print_paragraph(
+                stderr, "warning: ",
+                "the results differ: at n = %zu, %s returned %" PRIu64 " and %s returned %" PRIu64
+                ". If they should agree, one of them is wrong, or changes its input without a "
+                "lab_reset.",
+                job->n, lab.variants[first].name, returned[first], lab.variants[i].name,
+                returned[i]);
+            return true;
+        }
+    }
+    return false;
+}
+
+// If an empty call takes over 3% of a variant's time, starting and ending its loop probably does
+// too.
 static const double noticeable_call_share = 0.03;
-// A run says so in words when a value may be further off than this.
-static const double most_unsaid_error = 0.08;
+// An interval that reaches over 8% from its value gets a note.
+static const double widest_without_note = 0.08;
 
 #define disturbed(...) print_paragraph(stderr, "disturbed: ", __VA_ARGS__)
 
@@ -28,11 +125,7 @@ unsigned disturbances_of(const struct measurement *found) {
     return disturbances;
 }
 
-bool is_disturbed(const struct measurement *found) {
-    return disturbances_of(found) != 0;
-}
-
-void report_emulator(void) {
+void warn_of_emulator(void) {
     fflush(stdout);
     if (emulator_name())
         print_paragraph(stderr, "emulated: ",
@@ -41,7 +134,7 @@ void report_emulator(void) {
                         emulator_name());
 }
 
-static void report_sharing(const struct measurement *found) {
+static void warn_of_sharing(const struct measurement *found) {
     struct strings shared = {0};
     size_t timed = 0;
     for (size_t i = 0; i < variant_count(); i++) {
@@ -49,20 +142,16 @@ static void report_sharing(const struct measurement *found) {
         if (found->costs[i].shared_core)
             strings_add(&shared, lab.variants[i].name);
     }
-    char *const names =
-        shared.count < timed ? strings_join(&shared, ", ") : copy_string("every variant");
     disturbed("this core's other hardware thread was busy in nearly all rounds of %s, so such a "
               "value may read slow, and its interval is wide. %s",
-              names,
+              shared.count < timed ? strings_join(&shared, ", ") : "every variant",
               found->sibling_busy > 0.5
                   ? "The kernel saw a program there: close it, and run again."
                   : "In a virtual machine the thread may be a neighbour's: run again in a moment, "
                     "or put LAB_PATIENCE=10 before the command to wait up to 10 s.");
-    free(names);
-    strings_free(&shared);
 }
 
-void report_machine(const struct measurement *found) {
+void warn_of_disturbances(const struct measurement *found) {
     const unsigned disturbances = disturbances_of(found);
     if (disturbances == 0)
         return;
@@ -74,7 +163,7 @@ void report_machine(const struct measurement *found) {
         disturbed("the run moved between CPUs (moves: %zu). Pin it: ./tools/pin.sh ./bin/%s",
                   found->migrations, lab_number);
     if (disturbances >> DISTURBED_SIBLING & 1)
-        report_sharing(found);
+        warn_of_sharing(found);
     if (doubts_cycle(found))
         disturbed("the two ways of timing a cycle differ by %.0f%%, so %s. Run again on a quiet "
                   "machine; under an emulator no timing means anything.",
@@ -85,39 +174,35 @@ void report_machine(const struct measurement *found) {
 
 // A student reads the digits before the interval. A run that nothing disturbed can still be 20% off
 // the next one, when its cost is set by what it shares with the rest of the machine.
-static void report_loose_values(const struct measurement *found) {
-    struct strings loose = {0};
+static void warn_of_wide_intervals(const struct measurement *found) {
+    struct strings wide = {0};
     double widest = 0;
     for (size_t i = 0; i < variant_count(); i++) {
         const struct cost *const cost = &found->costs[i];
         const struct interval figure = isnan(cost->cycles.value) ? cost->ns : cost->cycles;
         const double reach = fmax(figure.high / figure.value, figure.value / figure.low) - 1;
-        if (cost->rounds > 0 && reach > most_unsaid_error) {
-            strings_add(&loose, lab.variants[i].name);
+        if (cost->rounds > 0 && reach > widest_without_note) {
+            strings_add(&wide, lab.variants[i].name);
             widest = fmax(widest, reach);
         }
     }
-    char *const names = strings_join(&loose, ", ");
-    if (loose.count > 0)
+    if (wide.count > 0)
         print_paragraph(
             stderr, "note: ", "a rerun may differ by up to %.0f%% for %s, so go by the intervals.",
-            100 * widest, names);
-    free(names);
-    strings_free(&loose);
+            100 * widest, strings_join(&wide, ", "));
 }
 
-void report_disturbances(const struct measurement *measurement, double elements) {
-    fflush(stdout);
-    report_machine(measurement);
-    if (!emulator_name())
-        report_loose_values(measurement);
+void warn_of_imprecision(const struct measurement *found, double elements) {
+    if (emulator_name())
+        return;
+    warn_of_wide_intervals(found);
     double shortest_call_ns = INFINITY;
-    for (size_t i = 0; i < variant_count() && !emulator_name(); i++)
-        shortest_call_ns = fmin(shortest_call_ns, measurement->costs[i].ns.value * elements);
-    if (measurement->empty_call_ns > noticeable_call_share * shortest_call_ns)
+    for (size_t i = 0; i < variant_count(); i++)
+        shortest_call_ns = fmin(shortest_call_ns, found->costs[i].ns.value * elements);
+    if (found->empty_call_ns > noticeable_call_share * shortest_call_ns)
         print_paragraph(stderr, "note: ",
                         "the call itself, about %.1f ns, is taken out of the figures, but the "
                         "fastest variant takes only %.1f ns a call, so starting and ending its "
                         "loop count for much. A larger size shows the loop alone.",
-                        measurement->empty_call_ns, shortest_call_ns);
+                        found->empty_call_ns, shortest_call_ns);
 }

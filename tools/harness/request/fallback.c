@@ -2,7 +2,7 @@
 // it makes `lab` the build that this CPU can run: a cluster's nodes may be older than the one that
 // built the binary.
 #define lab lab_wide
-#include "harness/request/identity.h"
+#include "harness/request/descriptor.h"
 #undef lab
 
 extern const struct lab_wide lab_plain;

@@ -1,25 +1,35 @@
-// One measurement to be made.
+// One measurement to be made, and the choice of its variants.
 #ifndef JOB_H
 #define JOB_H
 
-#include "base/base.h"
+#include "base/machine.h"
+#include "base/run_report.h"
 #include "harness/lab.h"
 
+enum counting {
+    COUNT_AS_NEEDED, // Hardware counters, and simulation for what the lab shows and they do not.
+    COUNT_SIMULATED,
+    COUNT_NOTHING
+};
+
+// It holds no pointer, so a parent can hand it to a new process whole.
 struct job {
     size_t n, parameter;
     uint64_t seed;
     // These have an entry for each of lab.variants.
     bool chosen[LAB_MAX_VARIANTS];
-    bool only_checked[LAB_MAX_VARIANTS];    // This machine cannot show what they are for.
+    bool only_checked[LAB_MAX_VARIANTS];    // They have more threads than we have cores to time.
     bool never_simulated[LAB_MAX_VARIANTS]; // They cannot run under valgrind.
+    bool optional[LAB_MAX_VARIANTS];        // They are left out without a message.
     bool named;                             // The user chose the variants.
     bool brief;                             // One step of a sweep, which gets less time.
     bool untimed;                           // The results are only checked.
-    bool count_events;                      // With the hardware's counters, where they work.
+    enum counting counting;
+    struct cache simulated_l1; // From --cache; all zeros for this machine's own.
     size_t simulated_n; // The size for valgrind, at which the variants must be right too; or 0.
-    // These change from round to round (run/rounds.c).
+    // These change from round to round (run/experiment.c).
     size_t round;      // From 0. The first round also makes the checks that need no repeating.
-    bool only_forked;  // Its process cannot be started anew.
+    bool only_forked;  // Its process must be a fork, as the binary cannot be started again.
     int cpu;           // Where it runs, or -1 where pinning does not exist.
     double idle_level; // See base/sibling.h.
 };
@@ -31,5 +41,14 @@ struct job job_of_one(const struct job *job, size_t variant);
 bool job_enters_kernel(const struct job *job);
 // The most threads that a chosen variant has.
 size_t job_threads(const struct job *job);
+
+// Each of these adds to `report` the variants that it leaves out.
+
+// Chooses the variants that were named, or else all, less those that lack cores for their threads.
+void choose_variants(struct job *job, struct run_report *report);
+// Takes out those that cannot run at the job's size. In a sweep none of them is an error.
+void drop_for_size(struct job *job, struct run_report *report);
+// Takes one out, with a line on stderr. `reason` follows "as".
+void leave_out(struct job *job, size_t variant, const char *reason, struct run_report *report);
 
 #endif

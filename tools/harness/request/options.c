@@ -5,20 +5,87 @@
 // 2, before any memory is touched.
 #include "harness/request/options.h"
 
-#include "base/machine.h"
 #include "base/number.h"
 #include "base/table.h"
 #include "base/version.h"
 #include "harness/count/geometry.h"
 #include "harness/data/workload.h"
-#include "harness/report/record.h"
-#include "harness/request/availability.h"
-#include "harness/request/help.h"
-#include "harness/request/hooks.h"
-#include "harness/request/identity.h"
-#include "harness/request/menu.h"
-#include "harness/request/validate.h"
+#include "harness/request/descriptor.h"
 #include "harness/run/relaunch.h"
+
+// Such as "--tile". A lab that has no parameter gets a name that no flag has.
+static const char *parameter_flag(void) {
+    return format_string("--%s", lab.parameter.name ? lab.parameter.name : "");
+}
+
+// The flags that every lab has. They follow those of its hooks.
+static void offer_usual_flags(struct strings *variants) {
+    if (lab.parameter.name)
+        offer_flag((struct flag){
+            parameter_flag(), "N",
+            .about = format_string("%s (default %zu)", lab.parameter.about, lab.parameter.preset)});
+    offer_flag((struct flag){"--variant", "NAME",
+                             "measure this variant only; repeat it for several",
+                             .values = variants});
+    const char *const sweep = format_string("%s %s from %zu to %zu, within 30 s",
+                                            lab.steps == LAB_DOUBLES ? "double" : "take",
+                                            swept_name(), lab.sweep.from, lab.sweep.to);
+    const struct lab_flag flags[] = {
+        {"--csv", NULL, "print lab,variant,size,elements,metric,value,low,high,source"},
+        {"--sweep", NULL, lab.sweep.to > 0 ? sweep : NULL},
+        {"--simulate", NULL, "count events with valgrind, even where hardware could"},
+        {"--cache", "S,W,L", "simulate an L1d of this size, ways and line, as in 128K,8,128"},
+        {"--no-counts", NULL, "measure time only"},
+        {"--verify", NULL, "check each variant's result, and time nothing"},
+        {"--apart", NULL, "run the variants between pauses, for a profiler to watch"},
+        {"--debug", NULL, "call yours in this process, for gdb or a sanitizer to watch"},
+        {"--describe", NULL, NULL},
+        {"--report", "FILE", NULL},
+        {"--version", NULL, NULL},
+        {RELAUNCH_FLAG, "MESSAGE", NULL}};
+    for (size_t i = 0; i < COUNT_OF(flags); i++)
+        offer_flag((struct flag){flags[i].name, flags[i].value, .about = flags[i].about});
+}
+
+static void print_more_help(void) {
+    printf("n is the size; K, M and G multiply by 1024 (default %zu).\n"
+           "For steady times, put ./tools/pin.sh before the command.\n\n",
+           default_size());
+    struct table table = {.align = "ll", .header_rows = 1};
+    table_cell(&table, "variant");
+    table_cell(&table, "what it does");
+    for (size_t i = 0; i < variant_count(); i++) {
+        table_cell(&table, "%s", lab.variants[i].name);
+        table_cell(&table, "%s", lab.variants[i].about ? lab.variants[i].about : "");
+    }
+    table_print(&table, stdout);
+    printf("\n");
+}
+
+struct typed read_command_line(char *const *arguments) {
+    struct typed typed = {0};
+    offer_usual_flags(&typed.variants);
+    const struct syntax syntax = {
+        .command = format_string("./bin/%s", own_name()),
+        .words = "[n]",
+        .most_words = SIZE_MAX, // A second one gets a message of its own, below.
+        .about = format_string("Lab %s: %s", lab_number, lab.title),
+        .flags = offered_flags(),
+        .more_help = print_more_help,
+        .example =
+            format_string("%zu --variant %s", lab.default_size / 2 + 1, lab.variants[0].name)};
+    const struct arguments parsed = parse_arguments(arguments, &syntax);
+    if (lab_flag("--version")) {
+        puts(COURSE_VERSION);
+        exit((int)finish_output(STATUS_OK));
+    }
+    if (parsed.words.count > 1)
+        fail(STATUS_USAGE,
+             "got both '%s' and '%s'; give one size, and name a variant with --variant NAME",
+             parsed.word, parsed.words.items[1]);
+    typed.size = parsed.word;
+    return typed;
+}
 
 static size_t find_variant(const char *name) {
     if (variant_named(name) < LAB_MAX_VARIANTS)
@@ -29,39 +96,11 @@ static size_t find_variant(const char *name) {
     fail(STATUS_USAGE, "no variant '%s'; the variants are %s", name, strings_join(&names, ", "));
 }
 
-// Returns the size as it was typed, or NULL. The menu keeps the flags' values.
-static const char *take_arguments(struct flags flags, struct job *job) {
-    const char *size = NULL, *word;
-    while (*flags.next) {
-        if (take_help(&flags)) {
-            print_help();
-            exit((int)finish_output(STATUS_OK));
-        } else if (take_flag(&flags, "--version")) {
-            puts(COURSE_VERSION);
-            exit((int)finish_output(STATUS_OK));
-        } else if (take_value(&flags, "--variant", lab.variants[0].name, &word)) {
-            job->chosen[find_variant(word)] = true;
-        } else if (menu_take(&flags)) {
-            continue;
-        } else if (!take_word(&flags, &word)) {
-            fail(STATUS_USAGE, "unknown flag '%s'; the flags are %s and --help", *flags.next,
-                 menu_summary());
-        } else if (size) {
-            fail(STATUS_USAGE,
-                 "got both '%s' and '%s'; give one size, and name a variant with --variant NAME",
-                 size, word);
-        } else {
-            size = word;
-        }
-    }
-    return size;
-}
-
 static enum counting choose_counting(struct cache *cache) {
     const char *const typed = lab_flag("--cache");
-    const char *const flaw = typed ? geometry_parse(typed, cache) : NULL;
-    if (flaw)
-        fail(STATUS_USAGE, "bad cache '%s'; %s", typed, flaw);
+    const char *error;
+    if (typed && !geometry_parse(typed, cache, &error))
+        fail(STATUS_USAGE, "bad cache '%s'; %s", typed, error);
     const bool simulate = typed || lab_flag("--simulate");
     if (simulate && lab_flag("--no-counts"))
         fail(STATUS_USAGE, "--no-counts leaves nothing to simulate; give it or --simulate");
@@ -80,7 +119,7 @@ static enum action choose_action(const struct options *options) {
     for (size_t i = 0; i < COUNT_OF(untimed); i++) {
         if (!lab_flag(untimed[i].flag))
             continue;
-        if (action != ACTION_MEASURE || options->csv || options->counting == COUNT_SIMULATED)
+        if (action != ACTION_MEASURE || options->csv || options->job.counting == COUNT_SIMULATED)
             fail(STATUS_USAGE, "%s measures nothing; give it only a size and the variants",
                  untimed[i].flag);
         action = untimed[i].action;
@@ -100,19 +139,31 @@ static size_t choose_parameter(enum action action) {
     return value;
 }
 
-void refuse_unless_room(size_t n) {
-    const size_t largest = workload_largest_size();
-    const double bytes = workload_bytes(n), room = workload_room();
-    if (bytes > room && largest == 0)
-        fail(STATUS_FAILED,
-             "no memory can be spared, even for n = 1; close other programs, or raise `ulimit -v`");
-    if (bytes > room)
-        fail(STATUS_USAGE, "size %zu needs %s of memory and %s can be spared; give 1 to %zu", n,
-             format_bytes(bytes).text, format_bytes(room).text, largest);
+static struct lab_request choose_size(const char *typed) {
+    struct lab_request request = {.n = typed ? 0 : default_size(), .n_given = typed};
+    if (typed && !parse_size(typed, &request.n))
+        fail(STATUS_USAGE, "bad size '%s'; give a whole number from 1 to %zu, such as 1000 or 64K",
+             typed, workload_largest_size() ? workload_largest_size() : default_size());
+    return request;
 }
 
-static void refuse_if_too_large(const struct options *options) {
-    const size_t n = options->job.n, largest = workload_largest_size();
+// The hooks may change the size and the variants, or name a command.
+static void ask_hooks(struct options *options) {
+    hooks_start(&options->request);
+    options->job.n = options->request.n;
+    options->job.seed = options->request.seed;
+    options->job.only_forked = hooks_read_stream();
+    options->kit_command = hooks_adjust(&options->job);
+    if (!options->request.command && !options->kit_command)
+        return;
+    if (options->action != ACTION_MEASURE || options->csv)
+        fail(STATUS_USAGE, "that flag is a command of this lab's own; give it without --csv, "
+                           "--sweep, --verify, --apart and --debug");
+    options->action = options->request.command ? ACTION_LAB_COMMAND : ACTION_KIT_COMMAND;
+}
+
+static void refuse_if_too_large(const struct job *job) {
+    const size_t n = job->n, largest = workload_largest_size();
     refuse_unless_room(n);
     if (!(workload_elements(n) > 0))
         fail(STATUS_FAILED,
@@ -120,57 +171,44 @@ static void refuse_if_too_large(const struct options *options) {
     if (n > largest)
         fail(STATUS_USAGE, "size %zu would run for hours; give 1 to %zu", n, largest);
     const double most = MOST_ELEMENTS / workload_elements(n);
-    if (lab.parameter.scales_flops && (double)options->job.parameter > most)
+    if (lab.parameter.scales_flops && (double)job->parameter > most)
         fail(STATUS_USAGE,
              "%s %zu would run for hours at n = %zu; give up to %.0f, or a smaller size",
-             parameter_flag(), options->job.parameter, n, most);
+             parameter_flag(), job->parameter, n, most);
 }
 
-void read_options(char *const *arguments, struct options *options) {
-    *options = (struct options){.action = ACTION_DESCRIBE};
-    struct lab_request *const request = &options->request;
-    struct job *const job = &options->job;
-    offer_harness_flags();
-    const char *const size = take_arguments((struct flags){arguments}, job);
-    options->report_path = lab_flag("--report");
+struct options options_of(const struct typed *typed, struct run_report *report) {
+    struct options options = {
+        .action = ACTION_DESCRIBE, .csv = lab_flag("--csv"), .report_path = lab_flag("--report")};
+    struct job *const job = &options.job;
+    for (size_t i = 0; i < typed->variants.count; i++)
+        job->chosen[find_variant(typed->variants.items[i])] = true;
     if (lab_flag("--describe"))
-        return;
+        return options;
     if (missing_vectors)
         fprintf(stderr, "note: this CPU lacks %s, so a plain build runs in place of bin/%s.s.\n",
                 missing_vectors, own_name());
 
-    options->csv = lab_flag("--csv");
-    options->counting = choose_counting(&options->cache);
-    options->action = choose_action(options);
-    job->parameter = choose_parameter(options->action);
-    request->n_given = size;
-    if (!size)
-        request->n = default_size();
-    else if (!parse_size(size, &request->n))
-        fail(STATUS_USAGE, "bad size '%s'; give a whole number from 1 to %zu, such as 1000 or 64K",
-             size, workload_largest_size() ? workload_largest_size() : default_size());
+    job->counting = choose_counting(&job->simulated_l1);
+    options.action = choose_action(&options);
+    job->parameter = choose_parameter(options.action);
+    options.request = choose_size(typed->size);
+    ask_hooks(&options);
+    if (options.action == ACTION_LAB_COMMAND)
+        return options;
+    if (options.action != ACTION_KIT_COMMAND)
+        refuse_if_too_large(job);
 
-    hooks_start(request);
-    if (request->command && (options->action != ACTION_MEASURE || options->csv))
-        fail(STATUS_USAGE, "that flag is a command of this lab's own; give it without --csv, "
-                           "--sweep, --verify, --apart and --debug");
-    options->action = request->command ? ACTION_OWN_COMMAND : options->action;
-    job->n = request->n;
-    job->seed = request->seed;
-    if (request->command)
-        return;
-    refuse_if_too_large(options);
-
-    if (options->action == ACTION_DEBUG && !job_has_variants(job) &&
+    if (options.action == ACTION_DEBUG && !job_has_variants(job) &&
         variant_named("yours") < LAB_MAX_VARIANTS)
         job->chosen[variant_named("yours")] = true;
-    choose_variants(job);
-    if (options->action != ACTION_SWEEP)
-        drop_for_size(job, false);
-    this_run.n = job->n;
-    this_run.parameter = job->parameter;
-    this_run.seed = job->seed;
-    this_run.bytes_touched = workload_touched(job->n);
-    this_run.emulated = emulator_name();
-    subtitle = request->subtitle;
+    choose_variants(job, report);
+    if (options.action != ACTION_SWEEP)
+        drop_for_size(job, report);
+    report->n = job->n;
+    report->parameter = job->parameter;
+    report->seed = job->seed;
+    report->bytes_touched = workload_touched(job->n);
+    report->emulated = emulator_name();
+    return options;
 }

@@ -2,8 +2,16 @@
 #ifndef OPTIONS_H
 #define OPTIONS_H
 
-#include "base/machine.h"
-#include "harness/request/job.h"
+#include "harness/request/hooks.h"
+
+// What was typed, besides the values that lab_flag gives.
+struct typed {
+    const char *size;        // NULL when there is none.
+    struct strings variants; // From each --variant.
+};
+
+// Ends the program after --help or --version, or at a flag that is not known.
+struct typed read_command_line(char *const *arguments);
 
 enum action {
     ACTION_MEASURE,
@@ -12,35 +20,20 @@ enum action {
     ACTION_APART,
     ACTION_DEBUG,
     ACTION_DESCRIBE,
-    ACTION_OWN_COMMAND // A hook has set request.command.
-};
-
-enum counting {
-    COUNT_AS_NEEDED, // Hardware counters, and simulation for what the lab shows and they do not.
-    COUNT_SIMULATED,
-    COUNT_NOTHING
+    ACTION_LAB_COMMAND, // A hook has set request.command.
+    ACTION_KIT_COMMAND
 };
 
 struct options {
-    struct lab_request request; // The part that a lab's hooks see.
     enum action action;
     struct job job;
+    struct lab_request request; // As the `start` hooks left it.
+    job_command *kit_command;
     bool csv;
-    enum counting counting;
-    struct cache cache;      // From --cache; all zeros without it.
     const char *report_path; // From --report; NULL without it.
-    bool relaunched;         // This process is a copy that the harness started.
 };
 
-// Ends the program after --help or a wrong call.
-void read_options(char *const *arguments, struct options *options);
-
-// Ends the program if the arrays at size n do not fit the memory that is free.
-void refuse_unless_room(size_t n);
-
-// For a kit's `start`, which may need more than a lab's does.
-static inline struct options *options_round(struct lab_request *request) {
-    return (struct options *)request;
-}
+// Ends the program after a wrong call. `report` gets the size, and any variant that is left out.
+struct options options_of(const struct typed *typed, struct run_report *report);
 
 #endif

@@ -1,129 +1,97 @@
 // The lab binary starts a second copy of itself for three purposes: to be a fresh round, to be
-// simulated by valgrind, and to be the whole process that a LAB_PROCESS variant times. This file
-// writes the copy's command line and reads it back. relaunched.c is what the last two then do.
+// simulated by valgrind, and to be the whole process that a LAB_PROCESS variant times. The copy
+// learns which from a hidden flag, whose value is a message (base/message.h).
 #include "harness/run/relaunch.h"
 
+#include "base/message.h"
 #include "base/process.h"
-#include "harness/request/identity.h"
-#include "harness/request/menu.h"
-#include "harness/run/board.h"
+#include "harness/request/descriptor.h"
+#include "harness/request/hooks.h"
 
-#include <fcntl.h>
-#include <inttypes.h>
+#include <limits.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
-static const char flag[] = "--relaunched", round_flag[] = "--round-on-board";
-static const char *typed_path;
-static char **typed_arguments;
-static struct stat binary; // As it was when this process started.
-static int kept_stderr = -1;
+// How this process was started. lab_fact needs the path, and a lab passes it no such thing.
+static const char *own_path;
+static char **own_arguments;
+static ino_t own_inode;
 
-static const char *own_path(void) {
-    static char path[4096];
-    if (*path || readlink("/proc/self/exe", path, sizeof path - 1) > 0)
-        return path;
-    char *const found = find_program(typed_path);
-    snprintf(path, sizeof path, "%s", found ? found : typed_path);
-    free(found);
-    return path;
+static const char *find_own_path(const char *typed) {
+    char path[4096] = "";
+    if (readlink("/proc/self/exe", path, sizeof path - 1) > 0)
+        return copy_string(path);
+    const char *const found = find_program(typed);
+    return found ? found : typed;
+}
+
+// 0 when there is no such file.
+static ino_t inode_of(const char *path) {
+    struct stat status;
+    return stat(path, &status) == 0 ? status.st_ino : 0;
 }
 
 char **remember_command(char **arguments) {
-    typed_path = arguments[0] ? arguments[0] : "";
-    typed_arguments = arguments + (arguments[0] != NULL);
-    stat(own_path(), &binary);
-    if (typed_arguments[0] && typed_arguments[1] && same(typed_arguments[0], round_flag)) {
-        const int board_file = (int)strtol(typed_arguments[1], NULL, 10);
-        board_join(board_file);
-        close(board_file);
-        typed_arguments += 2;
-        kept_stderr = dup(STDERR_FILENO);
-        const int nowhere = open("/dev/null", O_WRONLY);
-        dup2(nowhere, STDOUT_FILENO);
-        dup2(nowhere, STDERR_FILENO);
-        close(nowhere);
-    }
-    return typed_arguments;
+    own_path = find_own_path(arguments[0] ? arguments[0] : "");
+    own_inode = inode_of(own_path);
+    own_arguments = arguments + (arguments[0] != NULL);
+    return own_arguments;
+}
+
+bool binary_was_replaced(void) {
+    return own_inode == 0 || inode_of(own_path) != own_inode;
 }
 
 const char *own_name(void) {
-    return base_name(own_path());
+    return base_name(own_path);
 }
 
 const char *bin_folder(void) {
-    static char folder[4096];
-    const char *const path = own_path(), *const built = strstr(path, "/bin/.build/");
-    const char *const end = built ? built + strlen("/bin/") : base_name(path);
-    snprintf(folder, sizeof folder, "%.*s.", (int)(end - path), path);
-    return folder;
+    const char *const built = strstr(own_path, "/bin/.build/");
+    const char *const end = built ? built + strlen("/bin/") : own_name();
+    return format_string("%.*s.", (int)(end - own_path), own_path);
 }
 
-void start_anew(int board_file) {
-    struct stat now;
-    // A `make` meanwhile may have put other code under this binary's name.
-    if (menu_names_stream() || stat(own_path(), &now) != 0 || now.st_ino != binary.st_ino)
-        return;
+static void transfer_relaunch(struct message *message, struct relaunch *relaunch,
+                              bool *plain_build) {
+    struct job *const job = &relaunch->job;
+    transfer_record(message, "relaunch");
+    relaunch->purpose = (enum purpose)transfer_whole(message, relaunch->purpose, AS_SIMULATED);
+    relaunch->file = (int)transfer_whole(message, (uint64_t)relaunch->file, INT_MAX);
+    transfer_size(message, &relaunch->l1_bytes);
+    transfer_size(message, &job->n);
+    transfer_size(message, &job->parameter);
+    job->seed = transfer_whole(message, job->seed, UINT64_MAX);
+    for (size_t i = 0; i < variant_count(); i++)
+        job->chosen[i] = transfer_whole(message, job->chosen[i], 1);
+    *plain_build = transfer_whole(message, *plain_build, 1);
+}
+
+struct strings relaunch_command(struct relaunch relaunch) {
+    struct message message = {0};
+    transfer_relaunch(&message, &relaunch, &(bool){missing_vectors});
     struct strings command = {0};
-    strings_add(&command, own_path());
-    strings_add(&command, round_flag);
-    strings_keep(&command, format_string("%d", board_file));
-    for (char **at = typed_arguments; *at; at++)
-        strings_add(&command, *at);
-    strings_keep(&command, NULL);
-    fcntl(board_file, F_SETFD, 0);
-    execv(command.items[0], command.items);
-}
-
-bool is_fresh_round(void) {
-    return kept_stderr >= 0;
-}
-
-void rejoin_parent(void) {
-    fflush(NULL);
-    dup2(kept_stderr, STDERR_FILENO);
-    close(kept_stderr);
-}
-
-enum { PURPOSE, L1_BYTES, COUNTS_FILE, SIZE, PARAMETER, SEED, CHOSEN, PLAIN_BUILD, FIELDS };
-
-struct strings relaunch_command(const struct orders *orders, const struct job *job) {
-    uint64_t fields[FIELDS] = {[PURPOSE] = orders->purpose,
-                               [L1_BYTES] = orders->l1_bytes,
-                               [COUNTS_FILE] = (uint64_t)orders->counts_file,
-                               [SIZE] = job->n,
-                               [PARAMETER] = job->parameter,
-                               [SEED] = job->seed,
-                               [PLAIN_BUILD] = missing_vectors != NULL};
-    for (size_t i = 0; i < LAB_MAX_VARIANTS; i++)
-        fields[CHOSEN] |= (uint64_t)job->chosen[i] << i;
-    struct text numbers = {0};
-    for (size_t i = 0; i < FIELDS; i++)
-        text_printf(&numbers, "%" PRIu64 " ", fields[i]);
-    struct strings command = {0};
-    strings_add(&command, own_path());
-    strings_add(&command, flag);
-    strings_keep(&command, text_take(&numbers));
-    menu_pass_on(&command);
+    strings_add(&command, own_path);
+    strings_add(&command, RELAUNCH_FLAG);
+    strings_keep(&command, message.written.chars);
+    if (relaunch.purpose == AS_ROUND)
+        for (char **at = own_arguments; *at; at++)
+            strings_keep(&command, *at);
+    else
+        hooks_pass_on_flags(&command);
     return command;
 }
 
-bool is_relaunch(char *const *arguments) {
-    return arguments[0] && arguments[1] && same(arguments[0], flag);
-}
-
-void relaunch_read(char *const *arguments, struct orders *orders, struct job *job) {
-    uint64_t fields[FIELDS];
-    char *numbers = arguments[1];
-    for (size_t i = 0; i < FIELDS; i++)
-        fields[i] = strtoull(numbers, &numbers, 10);
-    if (missing_vectors && !fields[PLAIN_BUILD])
+struct relaunch relaunch_read(void) {
+    struct relaunch relaunch = {.purpose = NOT_RELAUNCHED};
+    struct message message = {.unread = lab_flag(RELAUNCH_FLAG)};
+    if (!message.unread)
+        return relaunch;
+    bool plain_build = false;
+    transfer_relaunch(&message, &relaunch, &plain_build);
+    if (message.broken)
+        fail(STATUS_USAGE, RELAUNCH_FLAG " is for the harness's own use; leave it out");
+    if (missing_vectors && !plain_build)
         _exit(STATUS_OTHER_BUILD);
-    *orders =
-        (struct orders){(enum purpose)fields[PURPOSE], fields[L1_BYTES], (int)fields[COUNTS_FILE]};
-    *job = (struct job){.n = fields[SIZE], .parameter = fields[PARAMETER], .seed = fields[SEED]};
-    for (size_t i = 0; i < variant_count(); i++)
-        job->chosen[i] = fields[CHOSEN] >> i & 1;
-    for (struct flags flags = {arguments + 2}; *flags.next && menu_take(&flags);)
-        continue;
+    return relaunch;
 }

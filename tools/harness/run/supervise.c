@@ -3,140 +3,167 @@
 // A student's variant may be wrong, crash, hang, or damage the heap. None of that should cost the
 // other variants their figures, or leave the student with a bare "Segmentation fault". So the
 // program forks: the child calls the variants, and the parent only waits. If the child ends early,
-// the parent finds on the board (board.c) which variant was running, notes its fault, and starts a
-// new child without it. The parent never runs a variant, so every child starts from an undamaged
-// copy.
+// the parent reads in their shared memory (child_state.c) which variant was running, notes its
+// fault, and starts a new child without it. The parent never runs a variant, so every child starts
+// from an undamaged copy.
 //
-// A fork has its parent's addresses, which makes it no new sample of layout. So in every round but
-// the first, the child starts the binary anew (relaunch.c), and finds its job on the board.
+// A fork has its parent's addresses, so forks would all time the same layout of memory. In every
+// round but the first, the child therefore execs the binary again (relaunch.c).
 #include "harness/run/supervise.h"
 
-#include "base/cores.h"
 #include "base/process.h"
+#include "harness/count/events.h"
 #include "harness/data/workload.h"
 #include "harness/report/progress.h"
 #include "harness/run/call.h"
-#include "harness/run/measure.h"
-#include "harness/run/new_input.h"
+#include "harness/run/checks.h"
 #include "harness/run/relaunch.h"
-#include "harness/run/small_sizes.h"
+#include "harness/time/sampler.h"
 
 #include <fcntl.h>
 #include <poll.h>
-#include <signal.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
+static void time_round(const struct job *job, const struct lab_data *data,
+                       struct round_report *report) {
+    struct thread_pool pool = {0};
+    pool_start(&pool, job_threads(job));
+    // The child is about to exit, but it frees this memory all the same. If a variant has damaged
+    // the heap, that is likely to crash, and the variant is then found out.
+    struct arena arena = {0};
+    arena_enter(&arena);
+    const bool shared_at_start = pool_shares_core(&pool);
+    struct recording recording = sample_variants(job, data, &pool, report);
+    report->threads_share_core = shared_at_start || pool_shares_core(&pool);
+    recording.conditions.cpu_share = fmin(recording.conditions.cpu_share, pool_stop(&pool));
+    recording_save(&recording, job->round == 0);
+    report->round = round_of(&recording, job->idle_level);
+    report->huge_share = workload_huge_share(data);
+    arena_release(&arena);
+}
+
 // All that the child does.
-static void carry_out(const struct job *job) {
+static void run_job(const struct job *job, struct round_report *report) {
     if (!job->untimed && job->cpu >= 0 && job_threads(job) == 1)
         pin_to(job->cpu);
     if (job->round == 0)
         check_small_sizes(job);
     const struct lab_data *const data = workload_create(job);
     if (job->untimed)
-        check_variants(job, data);
+        check_variants(job, data, report->checks);
     else
-        measure_round(job, data, &board->report);
+        time_round(job, data, report);
+    if (job->round == 0 && !job->untimed && job->counting == COUNT_AS_NEEDED)
+        count_events(job, data, report);
     if (job->round == 0)
-        check_new_inputs(job, data);
+        check_new_inputs(job, data, report);
 }
 
 static _Noreturn void become_child(void) {
-    const struct job job = board->job;
-    board->began = true;
-    fcntl(board->lifeline, F_SETFD, FD_CLOEXEC);
+    const struct job job = child_state->job;
+    child_state->began = true;
+    fcntl(child_state->exit_pipe, F_SETFD, FD_CLOEXEC);
     ask_for_fast_core();
     end_forked_copies();
     setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
     // A student's printf must not land in the CSV, nor be lost in a crash.
     dup2(STDERR_FILENO, STDOUT_FILENO);
     setvbuf(stdout, NULL, _IONBF, 0);
-    carry_out(&job);
-    board->finished = true;
+    run_job(&job, &child_state->report);
+    child_state->finished = true;
     _exit(STATUS_OK);
 }
 
-void resume_round(void) {
-    rejoin_parent();
-    board->report.fresh = true;
+// The new process reads the command line and starts the hooks, as its parent did. It would print
+// the same notes again, so its output goes nowhere until resume_round.
+static _Noreturn void exec_round(int state_file) {
+    fcntl(state_file, F_SETFD, 0);
+    child_state->error_stream = dup(STDERR_FILENO);
+    const struct strings words = relaunch_command((struct relaunch){AS_ROUND, .file = state_file});
+    exec_command(command_of(&words), (struct streams){OUR_STREAM, NO_STREAM, NO_STREAM});
+}
+
+void resume_round(int state_file) {
+    child_state_attach(state_file);
+    close(state_file);
+    fflush(NULL);
+    dup2(child_state->error_stream, STDERR_FILENO);
+    close(child_state->error_stream);
+    child_state->report.fresh = true;
     become_child();
 }
 
-// How long one call may last. No lab's kernel takes a microsecond an element, even when each one
-// misses every cache, nor 40 microseconds to fault a page in. A larger parameter may mean more
-// work.
-static double patience_seconds(const struct job *job) {
-    if (board->activity != IN_VARIANT && board->activity != IN_RESET &&
-        !(lab.own_code && board->activity == IN_FILL))
+// How long one call may last. No kernel takes a microsecond an element, even if each misses every
+// cache, nor 40 microseconds to fault a page in. A larger parameter may mean more work.
+static double timeout_seconds(const struct job *job) {
+    if (child_state->activity != IN_VARIANT && child_state->activity != IN_RESET &&
+        !(lab.own_code && child_state->activity == IN_FILL))
         return INFINITY;
-    const struct lab_variant *const variant = &lab.variants[board->variant];
+    const struct lab_variant *const variant = &lab.variants[child_state->variant];
     const double more = variant->takes_parameter
                             ? (double)job->parameter / fmax((double)lab.parameter.preset, 1)
                             : 1;
     const double each = variant->enters_kernel ? 1e-4 : 1e-6 * fmax(more / 100, 1);
-    return (lab.own_code ? 10 : 2) + each * workload_elements(board->n) +
-           1e-8 * workload_bytes(board->n);
+    return (lab.own_code ? 10 : 2) + each * workload_elements(child_state->n) +
+           1e-8 * workload_bytes(child_state->n);
 }
 
-// Returns when the child has ended, which closes `lifeline`, or has been killed for hanging.
-// It counts ticks instead of reading a clock, so that Ctrl-Z or a closed lid is not a hang.
-static void watch(const struct job *job, pid_t child, int lifeline) {
+// Returns when the child has ended, which closes `exit_pipe`, or has been killed for hanging.
+// It counts ticks instead of reading a clock, so that Ctrl-Z or a closed lid is not a hang. The
+// timeout of wait_child would wake this process 50 times a second, perhaps on the child's CPU.
+static void watch(const struct job *job, pid_t child, int exit_pipe) {
     enum { TICK_MS = 250 };
-    struct pollfd end = {.fd = lifeline, .events = POLLIN};
+    struct pollfd end = {.fd = exit_pipe, .events = POLLIN};
     siginfo_t ended = {0};
     double stuck = 0;
-    for (size_t seen = 0; poll(&end, 1, TICK_MS) <= 0; seen = board->beginnings) {
-        // A process that a variant forked may still hold the lifeline open.
+    for (size_t seen = 0; poll(&end, 1, TICK_MS) <= 0; seen = child_state->heartbeat) {
+        // A process that a variant forked may still hold the pipe open.
         if (waitid(P_PID, (id_t)child, &ended, WEXITED | WNOHANG | WNOWAIT) == 0 && ended.si_pid)
             return;
-        progress_show("timing %s at n = %zu", lab.variants[board->variant].name, board->n);
-        stuck = board->beginnings == seen ? stuck + TICK_MS / 1e3 : 0;
-        if (stuck >= patience_seconds(job)) {
-            board->fault = (struct fault){.kind = FAULT_HUNG, .seconds = stuck};
+        progress_show("timing %s at n = %zu", lab.variants[child_state->variant].name,
+                      child_state->n);
+        stuck = child_state->heartbeat == seen ? stuck + TICK_MS / 1e3 : 0;
+        if (stuck >= timeout_seconds(job)) {
+            child_state->fault = (struct fault){.kind = FAULT_HUNG, .seconds = stuck};
             kill(child, SIGKILL);
             return;
         }
     }
 }
 
-// Runs one child. The fault is FAULT_NONE if it finished, and the board says where it was if not.
+// Runs one child. The fault is FAULT_NONE if it finished, and child_state says where it was if not.
 static struct fault attempt(struct job job, const struct round_report *last) {
     job.untimed |= !job_has_variants(&job); // Those that are left are only checked.
-    const int board_file = board_share();
-    board->job = job;
-    board->report = *last;
-    board->report.fresh = false;
-    fflush(NULL);
-    const pid_t parent = getpid();
-    int lifeline[2];
-    const pid_t child = pipe(lifeline) == 0 ? fork() : -1;
-    if (child < 0)
+    const int state_file = child_state_share();
+    child_state->job = job;
+    child_state->report = *last;
+    child_state->report.fresh = false;
+    int exit_pipe[2];
+    if (pipe(exit_pipe) != 0)
         fail(STATUS_FAILED, "cannot start a process: %s; close other programs", strerror(errno));
+    const pid_t child = fork_child(SIGKILL);
     if (child == 0) {
-        end_with_parent(parent, SIGKILL);
-        board->lifeline = lifeline[1];
-        if (job.round > 0 && !job.only_forked)
-            start_anew(board_file);
+        child_state->exit_pipe = exit_pipe[1];
+        if (job.round > 0 && !job.only_forked && !binary_was_replaced())
+            exec_round(state_file);
         become_child();
     }
-    close(lifeline[1]);
-    watch(&job, child, lifeline[0]);
+    close(exit_pipe[1]);
+    watch(&job, child, exit_pipe[0]);
     progress_clear();
-    close(lifeline[0]);
-    int status = 0;
-    waitpid(child, &status, 0);
-    struct fault fault = board->fault;
-    if (fault.kind == FAULT_NONE && !board->finished)
-        fault = WIFSIGNALED(status)
-                    ? (struct fault){.kind = FAULT_CRASHED, .signal = WTERMSIG(status)}
-                    : (struct fault){.kind = FAULT_EXITED};
-    fault.n = board->n;
+    close(exit_pipe[0]);
+    const int signal = wait_child(child, INFINITY, NULL).signal;
+    struct fault fault = child_state->fault;
+    if (fault.kind == FAULT_NONE && !child_state->finished)
+        fault = (struct fault){.kind = signal ? FAULT_CRASHED : FAULT_EXITED, .signal = signal};
+    fault.n = child_state->n;
     return fault;
 }
 
-static _Noreturn void blame_lab(enum activity activity, struct fault fault) {
+// The second name of each part is the one that `tools/lab measure` has for it.
+static _Noreturn void fail_outside_variants(enum activity activity, struct fault fault) {
     static const char *const parts[][2] = {
         [IN_HARNESS] = {"the run", "the run"},
         [IN_FILL] = {"the lab's fill", "lab_setup"},
@@ -169,11 +196,12 @@ static size_t count_variants(const struct job *job) {
 // A variant that writes past a block from malloc may return as if all were well. The crash comes
 // later, in whatever next uses the heap. So a crash is the fault of the variant that was running
 // only if that one fails alone too. If not, the culprit is the one without which the crash goes
-// away. Returns LAB_MAX_VARIANTS when no variant is to blame.
+// away. Returns LAB_MAX_VARIANTS when no variant is at fault.
 static size_t find_culprit(const struct job *job, const struct round_report *last,
                            struct fault *fault) {
-    const size_t running = board->activity == IN_VARIANT ? board->variant : LAB_MAX_VARIANTS;
-    if (fault->kind != FAULT_CRASHED || !board->variant_has_run || fault->signal == SIGKILL)
+    const size_t running =
+        child_state->activity == IN_VARIANT ? child_state->variant : LAB_MAX_VARIANTS;
+    if (fault->kind != FAULT_CRASHED || !child_state->variant_has_run || fault->signal == SIGKILL)
         return running;
     if (running < LAB_MAX_VARIANTS &&
         (count_variants(job) == 1 || attempt(job_of_one(job, running), last).kind != FAULT_NONE))
@@ -196,18 +224,18 @@ bool supervise(struct job *job, struct fault faults[LAB_MAX_VARIANTS],
     while (count_variants(job) > 0) {
         struct fault fault = attempt(*job, report);
         if (fault.kind == FAULT_NONE) {
-            *report = board->report;
+            *report = child_state->report;
             return true;
         }
         // A new process may not get as far as the first did: its input file may be gone, say.
-        if (!board->began && !job->only_forked) {
+        if (!child_state->began && !job->only_forked) {
             job->only_forked = true;
             continue;
         }
-        const enum activity activity = board->activity;
+        const enum activity activity = child_state->activity;
         const size_t culprit = find_culprit(job, report, &fault);
         if (culprit == LAB_MAX_VARIANTS)
-            blame_lab(activity, fault);
+            fail_outside_variants(activity, fault);
         faults[culprit] = fault;
         job->chosen[culprit] = job->only_checked[culprit] = false;
     }

@@ -8,16 +8,10 @@
 
 #include "harness/data/workload.h"
 #include "harness/report/progress.h"
-#include "harness/request/availability.h"
-#include "harness/request/identity.h"
-#include "harness/request/validate.h"
+#include "harness/request/descriptor.h"
 
 // An experiment is started only if it should end by then, which leaves a margin before 30 s.
 static const double budget_seconds = 25;
-
-const char *swept_name(void) {
-    return lab.parameter.name ? lab.parameter.name : "n";
-}
 
 size_t swept_value(const struct experiment *experiment) {
     return lab.parameter.name ? experiment->job.parameter : experiment->job.n;
@@ -38,18 +32,18 @@ static struct job job_at(const struct sweep *sweep, const struct options *option
         job.only_checked[i] &= sweep->count == 0;
         job.chosen[i] &= !unchanged && sweep->faults[i].kind == FAULT_NONE;
     }
-    drop_for_size(&job, true);
     return job;
 }
 
-// A second of rounds; one call of each variant at its last cost an element, and half as much
-// again for the next level of memory; and a nanosecond to fill each byte.
+// A guess at how long the job will take. It allows a second for the rounds, and a nanosecond to
+// fill each byte. One call of each variant is taken to cost 1.5 times as much an element as at the
+// last size, since the data may have left a cache.
 static double seconds_for(const struct job *job, const struct sweep *sweep) {
     const struct experiment *const last = sweep->count ? &sweep->items[sweep->count - 1] : NULL;
     double ns = 0;
     for (size_t i = 0; last && i < variant_count(); i++)
         if (job->chosen[i] && last->job.chosen[i])
-            ns += last->outcome.measurement.costs[i].ns.value * workload_elements(job->n);
+            ns += last->measurement.costs[i].ns.value * workload_elements(job->n);
     return 1 + 1.5 * ns / 1e9 + workload_bytes(job->n) / 1e9;
 }
 
@@ -71,14 +65,15 @@ static size_t next_value(size_t value, size_t last) {
 }
 
 static void time_experiments(struct sweep *sweep, const struct options *options,
-                             const struct counting_plan *plan) {
+                             const struct counting_plan *plan, struct run_report *report) {
     const bool n_given = options->request.n_given;
     const bool ends_at_n = lab.parameter.name && !lab.parameter.most && lab.steps == LAB_DOUBLES;
     const size_t last = n_given && !lab.parameter.name ? options->job.n : lab.sweep.to;
     const size_t largest = workload_largest_size();
     for (size_t value = lab.sweep.from < last ? lab.sweep.from : last;;
          value = next_value(value, last)) {
-        const struct job job = job_at(sweep, options, plan, value);
+        struct job job = job_at(sweep, options, plan, value);
+        drop_for_size(&job, report);
         if (job_has_variants(&job)) {
             sweep->stopped_before = value;
             if (job.n > largest ||
@@ -87,10 +82,10 @@ static void time_experiments(struct sweep *sweep, const struct options *options,
                 return;
             }
             progress_show("timing %s = %zu", swept_name(), value);
-            const struct experiment done = experiment_time(job, plan);
+            const struct experiment done = experiment_time(job, report);
             for (size_t i = 0; i < variant_count(); i++)
-                if (done.outcome.faults[i].kind != FAULT_NONE)
-                    sweep->faults[i] = done.outcome.faults[i];
+                if (done.faults[i].kind != FAULT_NONE)
+                    sweep->faults[i] = done.faults[i];
             if (done.results.count > 0)
                 APPEND(struct experiment, sweep, done);
         }
@@ -106,7 +101,7 @@ static void time_experiments(struct sweep *sweep, const struct options *options,
 
 static void simulate_experiments(struct sweep *sweep, const struct options *options,
                                  struct counting_plan *plan) {
-    // Past this, a larger size is not worth the wait. Every value of a parameter is.
+    // A size that takes over 3 s to simulate is not worth the wait. A parameter's values all are.
     const double longest_seconds = lab.parameter.name ? INFINITY : 3;
     double seconds = 0.7, work = INFINITY; // Of the last simulation.
     for (size_t at = 0; at < sweep->count; at++) {
@@ -125,16 +120,25 @@ static void simulate_experiments(struct sweep *sweep, const struct options *opti
     }
 }
 
-struct sweep run_sweep(const struct options *options, struct counting_plan *plan) {
-    struct sweep sweep = {0};
-    time_experiments(&sweep, options, plan);
-    simulate_experiments(&sweep, options, plan);
-    progress_clear();
-    return sweep;
+static struct findings read_findings(const struct sweep *sweep) {
+    struct lab_cost *const costs = NEW(struct lab_cost, sweep->count);
+    size_t count = 0;
+    for (size_t at = 0; at < sweep->count; at++) {
+        const struct result *const row =
+            results_find(&sweep->items[at].results, lab.variants[0].name, METRIC_CYCLES);
+        if (row)
+            costs[count++] =
+                (struct lab_cost){(double)swept_value(&sweep->items[at]), row->figure.value};
+    }
+    return hooks_read_sweep(costs, count);
 }
 
-void sweep_free(struct sweep *sweep) {
-    for (size_t i = 0; i < sweep->count; i++)
-        results_free(&sweep->items[i].results);
-    free(sweep->items);
+struct sweep run_sweep(const struct options *options, struct counting_plan *plan,
+                       struct run_report *report) {
+    struct sweep sweep = {0};
+    time_experiments(&sweep, options, plan, report);
+    simulate_experiments(&sweep, options, plan);
+    progress_clear();
+    sweep.findings = read_findings(&sweep);
+    return sweep;
 }

@@ -4,8 +4,8 @@
 #include "base/sibling.h"
 #include "base/stats.h"
 
-// Rounds are moments apart, and reruns are minutes apart, so reruns differ more: each end of an
-// interval is this many times as far from the value as the rounds reach.
+// Rounds are moments apart, and reruns are minutes apart, so reruns differ more. If the slowest
+// round is 1% above the value, the interval reaches 1.6% above it.
 static const double rerun_stretch = 1.6;
 // Rounds that agree exactly are still all timed by one clock and one chain of adds. So each end of
 // an interval has this margin. In a speedup most of that error cancels.
@@ -14,7 +14,8 @@ static const double cost_margin = 0.015, speedup_margin = 0.0075;
 static const double agreement = 1.015;
 // A round that had its CPU for less of the time than this was sharing it with another process.
 static const double least_cpu_share = 0.9;
-// A core that was shared for over three quarters of a round gave its caches to the sibling, too.
+// If a sibling was busy for over three quarters of a round, it also filled the caches, so even the
+// quiet samples are slow.
 static const double least_quiet_share = 0.25;
 
 void rounds_add(struct rounds *rounds, const struct round *round) {
@@ -119,9 +120,8 @@ static struct series series_of(const struct rounds *rounds, const struct measure
     return series;
 }
 
-// The median and the range, less an outlier at each end for every ten numbers. Fewer than five say
-// too little of their spread, so it is stretched as Student's t would: 2 times for three. Frees
-// them.
+// The median and the range, less an outlier at each end for every ten numbers. Fewer than five
+// understate their spread, so their range is widened, much as Student's t would: 2 times for three.
 static struct interval range_of(struct numbers *numbers) {
     numbers_sort(numbers);
     const size_t count = numbers->count, outliers = count / 10;
@@ -131,11 +131,11 @@ static struct interval range_of(struct numbers *numbers) {
         range.low = median * pow(numbers->items[outliers] / median, stretch);
         range.high = median * pow(numbers->items[count - 1 - outliers] / median, stretch);
     }
-    numbers_free(numbers);
     return range;
 }
 
-// From the rounds' range, and a further factor for each end. Absent ends stay so.
+// Stretches the rounds' range, then divides its low end by `below` and multiplies its high end by
+// `above`. An end that is NAN stays so.
 static struct interval interval_of(double value, struct interval range, double below,
                                    double above) {
     const double low = range.low > value ? 1 : range.low / value;
@@ -184,10 +184,8 @@ static struct interval speedup_of(const struct series *a, const struct series *b
     for (size_t i = 0; i < count; i++)
         if (a->figures[i].used && b->figures[i].used)
             numbers_add(&ratios, a->figures[i].cost / b->figures[i].cost);
-    if (ratios.count < FEWEST_ROUNDS) { // Too few rounds have both, so it is as if unpaired.
-        numbers_free(&ratios);
+    if (ratios.count < FEWEST_ROUNDS) // Too few rounds have both, so it is as if unpaired.
         return (struct interval){value, cost_a.low / cost_b.high, cost_a.high / cost_b.low};
-    }
     const double margin = 1 + speedup_margin + a->resolution + b->resolution;
     return interval_of(value, range_of(&ratios), margin * a->slowdown, margin * b->slowdown);
 }
@@ -230,6 +228,8 @@ static struct measurement usual_conditions(const struct rounds *rounds) {
 }
 
 struct measurement estimate(const struct rounds *rounds) {
+    struct arena arena = {0}; // This runs after every round, and a patient run has hundreds.
+    arena_enter(&arena);
     struct measurement found = usual_conditions(rounds);
     struct series series[LAB_MAX_VARIANTS];
     struct interval costs[LAB_MAX_VARIANTS];
@@ -242,8 +242,7 @@ struct measurement estimate(const struct rounds *rounds) {
         for (size_t b = 0; b < LAB_MAX_VARIANTS; b++)
             found.speedups[a][b] =
                 speedup_of(&series[a], &series[b], rounds->count, costs[a], costs[b]);
-    for (size_t i = 0; i < LAB_MAX_VARIANTS; i++)
-        free(series[i].figures);
+    arena_release(&arena);
     return found;
 }
 

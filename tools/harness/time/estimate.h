@@ -14,7 +14,7 @@
 #include "base/results.h"
 #include "harness/time/round.h"
 
-// Six rounds all fall on one side of the median of all possible rounds once in 32 runs.
+// The range of six rounds misses the true median only if all fall on one side of it: 1 run in 32.
 enum { USUAL_ROUNDS = 6, FEWEST_ROUNDS = 3 };
 
 struct rounds {
@@ -43,8 +43,7 @@ struct cost {
 
 struct measurement {
     struct cost costs[LAB_MAX_VARIANTS];
-    // speedups[a][b] is a's cost over b's, so 2 says that b is twice as fast. NAN if either is
-    // absent.
+    // speedups[a][b] is a's cost over b's, so 2 says that b is twice as fast. NAN without both.
     struct interval speedups[LAB_MAX_VARIANTS][LAB_MAX_VARIANTS];
     size_t rounds;
     enum source cycle_source;

@@ -11,6 +11,41 @@ static const double most_busy_share = 0.125;
 // The median of three samples is safe from one interrupt.
 enum { ENOUGH_QUIET = 3 };
 
+static void recording_write(const struct recording *recording, FILE *file) {
+    const struct conditions *const conditions = &recording->conditions;
+    fprintf(file, "elements %.0f empty_call_ns %.2f cpu_share %.2f guest %d", conditions->elements,
+            conditions->empty_call_ns, conditions->cpu_share, conditions->guest);
+    if (!isnan(conditions->sibling_busy))
+        fprintf(file, " sibling_busy %.2f", conditions->sibling_busy);
+    fputc('\n', file);
+    const struct gauge_readings *const readings = &recording->readings;
+    const struct samples *const samples = &recording->samples;
+    for (size_t at = 0, next = 0; at < readings->count; at++) {
+        const struct gauge_reading *const reading = &readings->items[at];
+        fprintf(file, "R %.0f %.4g %.5g %.5g\n", reading->at_ns - readings->items[0].at_ns,
+                reading->window_ns, reading->add_ns, reading->multiply_ns);
+        for (; next < samples->count && samples->items[next].reading == at; next++) {
+            const struct sample *const sample = &samples->items[next];
+            fprintf(file, "S %zu %.5g", sample->variant, sample->ns);
+            if (!isnan(sample->cycles))
+                fprintf(file, " %.5g", sample->cycles);
+            fputc('\n', file);
+        }
+    }
+}
+
+void recording_save(const struct recording *recording, bool first) {
+    const char *const path = getenv("LAB_SAMPLES");
+    if (!path || !*path)
+        return;
+    FILE *const file = fopen(path, first ? "w" : "a");
+    if (file)
+        recording_write(recording, file);
+    if (!file || ferror(file) || fclose(file) != 0)
+        fail(STATUS_FAILED, "cannot write the samples to %s: %s; change LAB_SAMPLES, or unset it",
+             path, strerror(errno));
+}
+
 // Anything that disturbs a chain slows it, so the two are compared at their fastest 2%.
 static struct calibration compare_chains(const struct gauge_readings *readings) {
     struct numbers adds = {0}, multiplies = {0};
@@ -123,7 +158,5 @@ struct round round_of(const struct recording *recording, double idle_level) {
     timeline.idle_level = fmin(idle_level, round.level);
     for (size_t i = 0; i < LAB_MAX_VARIANTS; i++)
         round.costs[i] = cost_of(recording, &timeline, i);
-    free(timeline.cycle_ns);
-    free(timeline.windows);
     return round;
 }

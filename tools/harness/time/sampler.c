@@ -1,10 +1,10 @@
 #include "harness/time/sampler.h"
 
 #include "base/gauge.h"
-#include "base/machine.h"
 #include "base/sibling.h"
 #include "harness/data/workload.h"
-#include "harness/run/call.h"
+
+#include <sys/resource.h>
 
 // A core that was idle takes some milliseconds to reach its working speed.
 static const double wake_up_ns = 20e6;
@@ -22,6 +22,7 @@ static const double long_call_ns = 200e3;
 struct sampler {
     const struct job *job;
     const struct lab_data *data;
+    struct thread_pool *pool;
     struct stopwatch stopwatch;
     struct gauge_lengths lengths;
     struct counter counter;
@@ -42,6 +43,33 @@ static void read_gauges(struct sampler *sampler, double call_ns) {
     }
 }
 
+// The operating system's totals for this process, and for the children that it has waited for.
+struct usage {
+    double page_faults, switches;
+    double preemptions; // The switches that it did not ask for by sleeping.
+    double children_ns;
+};
+
+static struct usage usage_now(void) {
+    struct rusage own, children;
+    getrusage(RUSAGE_SELF, &own);
+    getrusage(RUSAGE_CHILDREN, &children);
+    const long preemptions = own.ru_nivcsw + children.ru_nivcsw;
+    return (struct usage){
+        (double)(own.ru_minflt + own.ru_majflt + children.ru_minflt + children.ru_majflt),
+        (double)(preemptions + own.ru_nvcsw + children.ru_nvcsw), (double)preemptions,
+        1e9 * (double)(children.ru_utime.tv_sec + children.ru_stime.tv_sec) +
+            1e3 * (double)(children.ru_utime.tv_usec + children.ru_stime.tv_usec)};
+}
+
+static void system_count_add(struct system_count *count, double events, size_t calls) {
+    const double each = events / (double)calls;
+    count->least = count->calls > 0 ? fmin(count->least, each) : each;
+    count->most = fmax(count->most, each);
+    count->total += events;
+    count->calls += (double)calls;
+}
+
 struct span {
     double ns, cycles; // For one call. The cycles are NAN unless a counter saw every one.
     uint64_t result;   // Of the last call.
@@ -49,32 +77,39 @@ struct span {
 
 // Each call's argument depends on the last call's result. Otherwise the core starts one call while
 // it finishes another, and a chain that takes 4 cycles an element reads as 3.9.
-static struct span time_calls(const struct sampler *sampler, lab_function *run, size_t calls) {
+static struct span time_calls(const struct sampler *sampler, const struct call *call,
+                              size_t calls) {
     uint64_t zero = 0, result = 0;
+    lab_function *run = call->run;
     LAB_KEEP(zero);
     LAB_KEEP(run);
-    const char *const data = (const char *)sampler->data;
+    const char *const data = (const char *)call->data;
     const struct perf_reading before = counter_read(&sampler->counter);
     const double start = now_ns();
-    for (size_t call = 0; call < calls; call++)
-        result = run((const struct lab_data *)(data + (result & zero)));
+    if (run)
+        for (size_t i = 0; i < calls; i++)
+            result = run((const struct lab_data *)(data + (result & zero)));
+    else
+        for (size_t i = 0; i < calls; i++)
+            result = make_call(call);
     const double ns = now_ns() - start - sampler->stopwatch.overhead_ns;
     const double cycles = whole_count(before, counter_read(&sampler->counter));
     const double each = fmax((double)calls, 1);
     return (struct span){ns / each, (cycles - sampler->counter_overhead) / each, result};
 }
 
-static struct span time_variant(const struct sampler *sampler, size_t variant, size_t calls) {
-    variant_begins(variant, sampler->data->n);
-    return time_calls(sampler, call_of(variant), calls);
+static struct span time_variant(const struct sampler *sampler, const struct call *call,
+                                size_t calls) {
+    variant_begins(call->variant, call->data->n);
+    return time_calls(sampler, call, calls);
 }
 
 // Times a sample, and counts what the operating system did meanwhile.
-static struct span time_watched(const struct sampler *sampler, size_t variant, size_t calls,
-                                struct system_counts *counts) {
+static struct span time_watched(const struct sampler *sampler, const struct call *call,
+                                size_t calls, struct system_counts *counts) {
     const struct usage before = usage_now();
     const double start = thread_ns();
-    struct span span = time_variant(sampler, variant, calls);
+    struct span span = time_variant(sampler, call, calls);
     const double ran = (thread_ns() - start) / (double)calls;
     const struct usage after = usage_now();
     const double switches = after.switches - before.switches;
@@ -90,10 +125,11 @@ static struct span time_watched(const struct sampler *sampler, size_t variant, s
 
 static void measure_overheads(struct sampler *sampler) {
     enum { TRIES = 50, CALLS = 1000 };
+    const struct call empty = empty_call(sampler->data);
     double counter = INFINITY, call = INFINITY;
     for (int attempt = 0; attempt < TRIES; attempt++) {
-        counter = fmin(counter, time_calls(sampler, call_nothing, 0).cycles);
-        call = fmin(call, time_calls(sampler, call_nothing, CALLS).ns);
+        counter = fmin(counter, time_calls(sampler, &empty, 0).cycles);
+        call = fmin(call, time_calls(sampler, &empty, CALLS).ns);
     }
     sampler->counter_overhead = isfinite(counter) ? counter : 0;
     sampler->recording.conditions.empty_call_ns = call;
@@ -106,18 +142,18 @@ static void record(struct recording *recording, size_t variant, struct span span
 
 // Returns how many calls make a sample. A call that needs preparing is a sample by itself, since
 // the preparation must stay outside the timed span.
-static size_t warm_up(const struct sampler *sampler, size_t variant, double *call_ns) {
+static size_t warm_up(const struct sampler *sampler, struct call *call, double *call_ns) {
     const double wanted_ns = fmax(sample_ns, sampler->stopwatch.sample_ns);
     size_t calls = 1;
     const double end = now_ns() + warm_up_ns;
     for (bool again = *call_ns < warm_up_ns || lab.own_code; again; again = now_ns() < end) {
-        if (needs_preparing(variant))
-            prepare_call(variant, sampler->data);
-        const struct span span = time_variant(sampler, variant, calls);
-        calls_end(variant, sampler->data, span.result);
+        if (needs_preparing(call->variant))
+            prepare_call(call);
+        const struct span span = time_variant(sampler, call, calls);
+        check_same_result(call, span.result);
         // A clock that is too coarse to see the calls reads 0, and they are then doubled.
         *call_ns = span.ns > 0 ? span.ns : wanted_ns / (double)(2 * calls);
-        if (!needs_preparing(variant))
+        if (!needs_preparing(call->variant))
             calls = (size_t)fmin(ceil(wanted_ns / *call_ns), 1e6);
     }
     return calls;
@@ -131,14 +167,18 @@ static bool was_warm(const struct job *job, double ns, const struct round_cost *
 
 static void sample_variant(struct sampler *sampler, size_t variant, struct round_report *report) {
     struct recording *const recording = &sampler->recording;
-    struct system_counts *const counts = &report->system_counts[variant], with_first = *counts;
+    struct system_counts *const counts = &report->system_counts[variant];
+    struct system_counts with_first = *counts; // The checked call counts only if it is a sample.
+    struct call call = call_of(variant, sampler->data, sampler->pool);
+    call.check = report->checks[variant];
     if (sampler->job->round == 0)
-        check_prepare(variant, sampler->data);
+        prepare_checked_call(&call);
     else
-        check_recall(variant, sampler->data, report->checks[variant]);
+        prepare_clean_call(&call);
     read_gauges(sampler, slow_call_ns);
-    struct span span = time_watched(sampler, variant, 1, &with_first);
-    report->checks[variant] = check_confirm(variant, sampler->data, span.result);
+    struct span span = time_watched(sampler, &call, 1, &with_first);
+    check_result_or_recompute(&call, span.result);
+    report->checks[variant] = call.check;
     double call_ns = span.ns;
     if (call_ns > slow_call_ns && was_warm(sampler->job, call_ns, &report->round.costs[variant])) {
         *counts = with_first;
@@ -146,26 +186,26 @@ static void sample_variant(struct sampler *sampler, size_t variant, struct round
         read_gauges(sampler, call_ns);
         return;
     }
-    const size_t calls = warm_up(sampler, variant, &call_ns);
+    const size_t calls = warm_up(sampler, &call, &call_ns);
     if (needs_preparing(variant))
         recording->conditions.rounding_ns[variant] = sampler->stopwatch.tick_ns;
     read_gauges(sampler, call_ns);
     const double end = now_ns() + sampling_ns;
     do {
         if (needs_preparing(variant))
-            prepare_call(variant, sampler->data);
-        span = time_watched(sampler, variant, calls, counts);
-        calls_end(variant, sampler->data, span.result);
+            prepare_call(&call);
+        span = time_watched(sampler, &call, calls, counts);
+        check_same_result(&call, span.result);
         record(recording, variant, span);
         read_gauges(sampler, call_ns);
     } while (now_ns() < end);
 }
 
 struct recording sample_variants(const struct job *job, const struct lab_data *data,
-                                 struct round_report *report) {
+                                 struct thread_pool *pool, struct round_report *report) {
     for (const double end = now_ns() + (job->round == 0 ? wake_up_ns : 0); now_ns() < end;)
         gauge_run(GAUGE_ADDS, GAUGE_BLOCK);
-    struct sampler sampler = {job, data, .stopwatch = stopwatch_survey()};
+    struct sampler sampler = {job, data, pool, .stopwatch = stopwatch_survey()};
     sampler.lengths = gauge_lengths(&sampler.stopwatch);
     struct conditions *const conditions = &sampler.recording.conditions;
     conditions->elements = workload_elements(data->n);

@@ -1,0 +1,14 @@
+// The three ways to run that measure nothing. Each returns whether every variant is right.
+#ifndef UNTIMED_H
+#define UNTIMED_H
+
+#include "harness/request/job.h"
+
+// --verify: checks each variant's result, at the job's size and at the small ones.
+bool run_verify(struct job job, struct run_report *report);
+// --apart: runs the variants between pauses, for a profiler.
+bool run_apart(struct job job, struct run_report *report);
+// --debug: calls them in this process, for gdb or a sanitizer. It stops at the first fault.
+bool run_debug(const struct job *job, struct run_report *report);
+
+#endif
