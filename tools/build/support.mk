@@ -76,7 +76,7 @@ compiler:
 OPTIMISED := base/gauge.c harness/time/sampler.c harness/kit/ring.c \
     $(addprefix harness/run/,call.c child_state.c thread_pool.c)
 # What fills arrays of millions of elements:
-OPTIMISED += harness/data/workload.c harness/kit/points.c harness/kit/product.c cli/probe/experiments.c
+OPTIMISED += harness/data/workload.c harness/kit/product.c cli/probe/experiments.c
 # What reads gigabytes of logs, or all of a class's notes:
 OPTIMISED += base/encoding.c cli/counters/%.c profile/profile.c \
     $(addprefix cli/note/,answer.c letters.c markdown.c note.c record.c)

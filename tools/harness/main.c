@@ -51,8 +51,10 @@ static bool act(const struct options *options, struct run_report *report) {
     return true;
 }
 
-// This process is not the user's, but a copy that makes a few calls and exits.
-static _Noreturn void act_as_copy(const struct relaunch *relaunch) {
+// This process is not the user's, but a copy that makes a few calls and exits. Its start may be
+// what is timed, so it does no more than it must: its only flags are those of the hooks.
+static _Noreturn void act_as_copy(const struct relaunch *relaunch, char *const *arguments) {
+    parse_arguments(arguments, &(struct syntax){own_name(), .about = "", .flags = offered_flags()});
     const struct job *const job = &relaunch->job;
     hooks_start(&(struct lab_request){.n = job->n, .n_given = true, .seed = job->seed});
     if (relaunch->purpose == AS_WHOLE_PROCESS)
@@ -64,19 +66,18 @@ static _Noreturn void act_as_copy(const struct relaunch *relaunch) {
 int main(int count, char **arguments) {
     (void)count;
     set_program_name(lab.own_code ? "measure" : lab_name); // The start of every message.
-    hold_standard_streams();                               // base/error.c
-    progress_start();                                      // report/progress.c
-    ask_for_fast_core();                                   // base/cores.c
-    validate_descriptor(); // request/descriptor.c: is `lab` complete?
-    plug_in_kits();        // kit/kits.c: the extras that this lab asks for, such as ranks
-
-    const struct typed typed = read_command_line(remember_command(arguments)); // request/options.c
-    const struct relaunch relaunch = relaunch_read(); // run/relaunch.c: did we start ourselves?
+    plug_in_kits(); // kit/kits.c: the extras that this lab asks for, such as ranks
+    const struct relaunch relaunch = relaunch_read(&arguments); // run/relaunch.c: who started us?
     if (relaunch.purpose == AS_WHOLE_PROCESS || relaunch.purpose == AS_SIMULATED)
-        act_as_copy(&relaunch);
+        act_as_copy(&relaunch, arguments);
+
+    hold_standard_streams(); // base/error.c
+    progress_start();        // report/progress.c
+    ask_for_fast_core();     // base/cores.c
+    validate_descriptor();   // request/descriptor.c: is `lab` complete?
 
     struct run_report report = {.empty_call_ns = NAN}; // What --report writes, for tools/lab.
-    const struct options options = options_of(&typed, &report); // The size, variants and action.
+    const struct options options = read_options(arguments, &report); // request/options.c
     if (relaunch.purpose == AS_ROUND)
         resume_round(relaunch.file); // run/supervise.c. It does not return.
     const bool succeeded = act(&options, &report);

@@ -168,6 +168,11 @@ size_t lab_random(uint64_t *state, size_t bound) {
     return (size_t)(__extension__(unsigned __int128) next_random(state) * bound >> 64);
 }
 
+void random_fractions(double *numbers, size_t count, uint64_t seed) {
+    for (size_t i = 0; i < count; i++)
+        numbers[i] = (double)(next_random(&seed) >> 11) * 0x1p-53;
+}
+
 static size_t out_length(const struct lab_data *data) {
     return pages_length(lab.shape((double)data->n).out, LAB_ANY_PAGES);
 }

@@ -36,5 +36,7 @@ void disable_huge_pages(void);
 
 // The next 64 random bits from `state`.
 uint64_t next_random(uint64_t *state);
+// Fills an array with random numbers that are at least 0, and less than 1.
+void random_fractions(double *numbers, size_t count, uint64_t seed);
 
 #endif

@@ -130,10 +130,8 @@ static void write_points(struct lab_data *data, bool small) {
     data->first_row = rank_first_row(rank, data->n);
     data->end_row = rank_end_row(rank, data->n);
     const size_t count = data->n * data->dimensions;
-    uint64_t state = data->draw - data->n; // So the first points are the same at every n.
-    if (data->n > file.rows)
-        for (size_t i = 0; i < count; i++)
-            data->a.f64[i] = (double)(next_random(&state) >> 11) * 0x1p-53;
+    if (data->n > file.rows) // The seed leaves n out, so the first points are the same at every n.
+        random_fractions(data->a.f64, count, data->draw - data->n);
     else if (one_pass && !small) // Nothing will need the file's points again.
         move_points(data->a.f64, count);
     else

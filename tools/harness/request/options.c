@@ -41,8 +41,7 @@ static void offer_usual_flags(struct strings *variants) {
         {"--debug", NULL, "call yours in this process, for gdb or a sanitizer to watch"},
         {"--describe", NULL, NULL},
         {"--report", "FILE", NULL},
-        {"--version", NULL, NULL},
-        {RELAUNCH_FLAG, "MESSAGE", NULL}};
+        {"--version", NULL, NULL}};
     for (size_t i = 0; i < COUNT_OF(flags); i++)
         offer_flag((struct flag){flags[i].name, flags[i].value, .about = flags[i].about});
 }
@@ -62,9 +61,20 @@ static void print_more_help(void) {
     printf("\n");
 }
 
-struct typed read_command_line(char *const *arguments) {
-    struct typed typed = {0};
-    offer_usual_flags(&typed.variants);
+static size_t find_variant(const char *name) {
+    if (variant_named(name) < LAB_MAX_VARIANTS)
+        return variant_named(name);
+    struct strings names = {0};
+    for (size_t i = 0; i < variant_count(); i++)
+        strings_add(&names, lab.variants[i].name);
+    fail(STATUS_USAGE, "no variant '%s'; the variants are %s", name, strings_join(&names, ", "));
+}
+
+// Chooses the variants that are named, and returns the size as it was typed, or NULL. lab_flag then
+// has the other flags.
+static const char *read_command_line(char *const *arguments, struct job *job) {
+    struct strings *const variants = NEW(struct strings, 1); // The table keeps a pointer to it.
+    offer_usual_flags(variants);
     const struct syntax syntax = {
         .command = format_string("./bin/%s", own_name()),
         .words = "[n]",
@@ -83,17 +93,9 @@ struct typed read_command_line(char *const *arguments) {
         fail(STATUS_USAGE,
              "got both '%s' and '%s'; give one size, and name a variant with --variant NAME",
              parsed.word, parsed.words.items[1]);
-    typed.size = parsed.word;
-    return typed;
-}
-
-static size_t find_variant(const char *name) {
-    if (variant_named(name) < LAB_MAX_VARIANTS)
-        return variant_named(name);
-    struct strings names = {0};
-    for (size_t i = 0; i < variant_count(); i++)
-        strings_add(&names, lab.variants[i].name);
-    fail(STATUS_USAGE, "no variant '%s'; the variants are %s", name, strings_join(&names, ", "));
+    for (size_t i = 0; i < variants->count; i++)
+        job->chosen[find_variant(variants->items[i])] = true;
+    return parsed.word;
 }
 
 static enum counting choose_counting(struct cache *cache) {
@@ -177,12 +179,12 @@ static void refuse_if_too_large(const struct job *job) {
              parameter_flag(), job->parameter, n, most);
 }
 
-struct options options_of(const struct typed *typed, struct run_report *report) {
-    struct options options = {
-        .action = ACTION_DESCRIBE, .csv = lab_flag("--csv"), .report_path = lab_flag("--report")};
+struct options read_options(char *const *arguments, struct run_report *report) {
+    struct options options = {.action = ACTION_DESCRIBE};
     struct job *const job = &options.job;
-    for (size_t i = 0; i < typed->variants.count; i++)
-        job->chosen[find_variant(typed->variants.items[i])] = true;
+    const char *const size = read_command_line(arguments, job);
+    options.csv = lab_flag("--csv");
+    options.report_path = lab_flag("--report");
     if (lab_flag("--describe"))
         return options;
     if (missing_vectors)
@@ -192,7 +194,7 @@ struct options options_of(const struct typed *typed, struct run_report *report) 
     job->counting = choose_counting(&job->simulated_l1);
     options.action = choose_action(&options);
     job->parameter = choose_parameter(options.action);
-    options.request = choose_size(typed->size);
+    options.request = choose_size(size);
     ask_hooks(&options);
     if (options.action == ACTION_LAB_COMMAND)
         return options;

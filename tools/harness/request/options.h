@@ -4,15 +4,6 @@
 
 #include "harness/request/hooks.h"
 
-// What was typed, besides the values that lab_flag gives.
-struct typed {
-    const char *size;        // NULL when there is none.
-    struct strings variants; // From each --variant.
-};
-
-// Ends the program after --help or --version, or at a flag that is not known.
-struct typed read_command_line(char *const *arguments);
-
 enum action {
     ACTION_MEASURE,
     ACTION_SWEEP,
@@ -33,7 +24,8 @@ struct options {
     const char *report_path; // From --report; NULL without it.
 };
 
-// Ends the program after a wrong call. `report` gets the size, and any variant that is left out.
-struct options options_of(const struct typed *typed, struct run_report *report);
+// Ends the program after --help, --version or a wrong call. `report` gets the job's size, and any
+// variant that is left out.
+struct options read_options(char *const *arguments, struct run_report *report);
 
 #endif

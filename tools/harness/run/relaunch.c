@@ -1,6 +1,6 @@
 // The lab binary starts a second copy of itself for three purposes: to be a fresh round, to be
 // simulated by valgrind, and to be the whole process that a LAB_PROCESS variant times. The copy
-// learns which from a hidden flag, whose value is a message (base/message.h).
+// learns which from its first flag, whose value is a message (base/message.h).
 #include "harness/run/relaunch.h"
 
 #include "base/message.h"
@@ -11,6 +11,8 @@
 #include <limits.h>
 #include <sys/stat.h>
 #include <unistd.h>
+
+#define RELAUNCH_FLAG "--relaunched"
 
 // How this process was started. lab_fact needs the path, and a lab passes it no such thing.
 static const char *own_path;
@@ -29,13 +31,6 @@ static const char *find_own_path(const char *typed) {
 static ino_t inode_of(const char *path) {
     struct stat status;
     return stat(path, &status) == 0 ? status.st_ino : 0;
-}
-
-char **remember_command(char **arguments) {
-    own_path = find_own_path(arguments[0] ? arguments[0] : "");
-    own_inode = inode_of(own_path);
-    own_arguments = arguments + (arguments[0] != NULL);
-    return own_arguments;
 }
 
 bool binary_was_replaced(void) {
@@ -62,8 +57,12 @@ static void transfer_relaunch(struct message *message, struct relaunch *relaunch
     transfer_size(message, &job->n);
     transfer_size(message, &job->parameter);
     job->seed = transfer_whole(message, job->seed, UINT64_MAX);
-    for (size_t i = 0; i < variant_count(); i++)
-        job->chosen[i] = transfer_whole(message, job->chosen[i], 1);
+    uint64_t chosen = 0;
+    for (size_t i = 0; i < LAB_MAX_VARIANTS; i++)
+        chosen |= (uint64_t)job->chosen[i] << i;
+    chosen = transfer_whole(message, chosen, ((uint64_t)1 << variant_count()) - 1);
+    for (size_t i = 0; i < LAB_MAX_VARIANTS; i++)
+        job->chosen[i] = chosen >> i & 1;
     *plain_build = transfer_whole(message, *plain_build, 1);
 }
 
@@ -82,11 +81,16 @@ struct strings relaunch_command(struct relaunch relaunch) {
     return command;
 }
 
-struct relaunch relaunch_read(void) {
+struct relaunch relaunch_read(char ***arguments) {
+    char **const all = *arguments;
+    own_path = find_own_path(all[0] ? all[0] : "");
+    own_inode = inode_of(own_path);
+    const bool relaunched = all[0] && all[1] && all[2] && same(all[1], RELAUNCH_FLAG);
+    *arguments = own_arguments = all + (relaunched ? 3 : all[0] ? 1 : 0);
     struct relaunch relaunch = {.purpose = NOT_RELAUNCHED};
-    struct message message = {.unread = lab_flag(RELAUNCH_FLAG)};
-    if (!message.unread)
+    if (!relaunched)
         return relaunch;
+    struct message message = {.unread = all[2]};
     bool plain_build = false;
     transfer_relaunch(&message, &relaunch, &plain_build);
     if (message.broken)

@@ -4,8 +4,6 @@
 
 #include "harness/request/job.h"
 
-// Takes main's arguments, and returns those after the binary's name.
-char **remember_command(char **arguments);
 // This binary's file, such as "06-challenge", and the course's bin/, which has it or its folder.
 const char *own_name(void);
 const char *bin_folder(void);
@@ -25,14 +23,14 @@ struct relaunch {
     struct job job;  // Only n, parameter, seed and chosen are passed. A round needs none of them.
 };
 
-#define RELAUNCH_FLAG "--relaunched"
 // valgrind hides AVX-512. A copy that would run another build than was timed exits with this.
 enum { STATUS_OTHER_BUILD = 3 };
 
+// Reads and removes what relaunch_command put at the start of main's arguments, if it did. They
+// then start after the binary's name. It comes before any other function of this header.
+struct relaunch relaunch_read(char ***arguments);
 // The first word is this binary.
 struct strings relaunch_command(struct relaunch relaunch);
-// What the flag says, once the command line has been read.
-struct relaunch relaunch_read(void);
 // Whether a `make` has since removed this binary, or put other code under its name.
 bool binary_was_replaced(void);
 
