@@ -43,7 +43,7 @@ static bool act(const struct options *options, struct run_report *report) {
     case ACTION_SWEEP: return measure_sweep(options, report);
     case ACTION_VERIFY: return run_verify(options->job, report); // run/untimed.c has these three.
     case ACTION_APART: return run_apart(options->job, report);
-    case ACTION_DEBUG: return run_debug(&options->job, report);
+    case ACTION_DEBUG: return run_for_debugger(&options->job, report);
     case ACTION_DESCRIBE: print_description(); break; // report/record.c
     case ACTION_LAB_COMMAND: options->request.command(); break;
     case ACTION_KIT_COMMAND: options->kit_command(&options->job); break;
@@ -84,6 +84,6 @@ int main(int count, char **arguments) {
     if (report.emulated && options.action != ACTION_VERIFY)
         warn_of_emulator(); // report/warnings.c
     if (options.report_path)
-        write_report(report, options.report_path); // report/record.c
+        write_run_report(report, options.report_path); // report/record.c
     return (int)finish_output(succeeded ? STATUS_OK : STATUS_FAILED);
 }

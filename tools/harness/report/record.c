@@ -83,7 +83,7 @@ static struct lab_description describe_lab(void) {
 }
 
 // In place and not by renaming, as the path may be a pipe or /dev/fd/3.
-void write_report(struct run_report report, const char *path) {
+void write_run_report(struct run_report report, const char *path) {
     report.lab = describe_lab();
     FILE *const file = fopen(path, "w");
     if (!file || fputs(run_report_text(&report), file) == EOF || fclose(file) != 0)

@@ -8,7 +8,7 @@
 void record_experiment(struct run_report *report, const struct experiment *experiment);
 void record_sweep(struct run_report *report, const struct sweep *sweep);
 // Adds the lab's description. Ends the program when the file cannot be written.
-void write_report(struct run_report report, const char *path);
+void write_run_report(struct run_report report, const char *path);
 
 // --describe: that description as lines of `key: value`, for scripts.
 void print_description(void);

@@ -231,7 +231,7 @@ static bool debug_on(const struct job *job, const struct lab_data *data,
     return right;
 }
 
-bool run_debug(const struct job *job, struct run_report *report) {
+bool run_for_debugger(const struct job *job, struct run_report *report) {
     setvbuf(stdout, NULL, _IONBF, 0);
     end_forked_copies();
     const union sanitizer_function hook = sanitizer("__asan_set_error_report_callback");

@@ -9,6 +9,6 @@ bool run_verify(struct job job, struct run_report *report);
 // --apart: runs the variants between pauses, for a profiler.
 bool run_apart(struct job job, struct run_report *report);
 // --debug: calls them in this process, for gdb or a sanitizer. It stops at the first fault.
-bool run_debug(const struct job *job, struct run_report *report);
+bool run_for_debugger(const struct job *job, struct run_report *report);
 
 #endif
