@@ -22,7 +22,7 @@ for lab in "$@"; do
         echo "example: CC=clang ./build.sh${labs:0:3}"
         exit 0
         ;;
-    --version) exec sed -n 's/^#define COURSE_VERSION "\(.*\)"$/\1/p' tools/base/version.h ;;
+    --version) exec sed -n 's/^#define COURSE_VERSION "\(.*\)"$/\1/p' tools/common/version.h ;;
     [0-9]) number=0$lab ;;
     [0-9][0-9]) number=$lab ;;
     *) number=none ;;

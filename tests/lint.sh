@@ -33,7 +33,7 @@ each() {
     local patterns pattern names=(-name '') files
     read -ra patterns <<<"$1"
     for pattern in "${patterns[@]}"; do names+=(-o -name "$pattern"); done
-    files=$(find "${places[@]}" -path tests/fixtures/released -prune -o -type f \( "${names[@]}" \) -print) || return
+    files=$(find "${places[@]}" -type f \( "${names[@]}" \) -print) || return
     [ -z "$files" ] || tr '\n' '\0' <<<"$files" | xargs -0 -P "$jobs" "${@:2}"
 }
 

@@ -1,6 +1,6 @@
 // The parser of claims, and the verdicts.
 #include "../unit/check.h"
-#include "base/machine.h"
+#include "common/machine.h"
 #include "cli/judge/verdict.h"
 
 static const char run[] = "lab,variant,size,elements,metric,value,low,high,source\n"

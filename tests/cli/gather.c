@@ -1,6 +1,6 @@
 // Ranks' reports: their line, what is made of several, then damaged ones.
 #include "../unit/check.h"
-#include "base/run_report.h"
+#include "common/run_report.h"
 #include "cli/scale/job.h"
 
 struct rank {

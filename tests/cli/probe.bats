@@ -90,7 +90,7 @@ const char *course_root(void) { return "."; }
 int main(int count, char **words) { return run_probe(words + count - 1); }
 END
     aarch64-linux-gnu-gcc -std=c11 -D_GNU_SOURCE -Itools -static -o "$LAB_ROOT/probe" "$LAB_ROOT/main.c" \
-        tools/cli/commands/probe.c tools/cli/probe/*.c tools/base/*.c -lm 2>/dev/null
+        tools/cli/commands/probe.c tools/cli/probe/*.c tools/common/*.c -lm 2>/dev/null
     cd "$LAB_ROOT"
     run -0 --separate-stderr qemu-aarch64 ./probe --csv
     has "$stderr" "under QEMU, so the figures are emulated"

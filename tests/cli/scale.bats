@@ -37,7 +37,7 @@ scale() { tools/lab scale 09 -o "$BATS_TEST_TMPDIR/plot.svg" "$@"; }
 
 @test "hardware counts are taken round the kernel, where there are any" {
     enter_copy
-    cp "$ROOT/tests/fixtures/cache_seam.c" tools/base/perf_seam.c
+    cp "$ROOT/tests/fixtures/cache_seam.c" tools/common/perf_seam.c
     make lab09
     run -0 --separate-stderr scale 40 --ranks 2 --tile 8 --csv
     is "$(column references) $(column misses) $(column miss_percent)" "1000 1000 250 250 25.00 25.00"

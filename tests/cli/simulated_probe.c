@@ -1,6 +1,6 @@
 // `tools/lab probe` on a made-up core, with a clock that only the loops move, so that no noise can
-// change what it finds. These functions stand in for base/gauge.c and cli/probe/loops.c.
-#include "base/gauge.h"
+// change what it finds. These functions stand in for common/gauge.c and cli/probe/loops.c.
+#include "common/gauge.h"
 #include "cli/commands/commands.h"
 #include "cli/probe/loops.h"
 

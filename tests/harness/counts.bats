@@ -104,7 +104,7 @@ caches_are() {
 @test "hardware gives the counts that it can, and valgrind the rest" {
     need valgrind
     enter_copy
-    cp "$ROOT/tests/fixtures/clock_seam.c" tools/base/perf_seam.c
+    cp "$ROOT/tests/fixtures/clock_seam.c" tools/common/perf_seam.c
     make lab04 lab07
     run -0 --separate-stderr ./bin/04 32 --csv --variant scalar
     is "$(cell scalar instructions 9) $(cell scalar loads 9) $(cell scalar stores 9)" "counter simulated simulated"

@@ -2,7 +2,7 @@
 // made-up trouble added. chain1 takes 4 cycles an element on each core, and chain4 1.
 #include "harness/time/estimate.h"
 #include "../unit/check.h"
-#include "base/system.h"
+#include "common/system.h"
 
 enum { CHAIN1, SPLIT, CHAIN4, CHAIN8, ELEMENTS = 2048 };
 

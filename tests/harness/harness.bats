@@ -70,7 +70,7 @@ fails_alone() {
 
 @test "cycles come from the counter where there is one" {
     enter_copy
-    cp "$ROOT/tests/fixtures/clock_seam.c" tools/base/perf_seam.c
+    cp "$ROOT/tests/fixtures/clock_seam.c" tools/common/perf_seam.c
     make lab61
     run -0 --separate-stderr ./bin/61 --csv
     is "$(grep -c ',cycles,.*,counter$' <<<"$output")" 4

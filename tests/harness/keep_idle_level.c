@@ -1,6 +1,6 @@
 // keep_idle_level FOLDER LEVEL: keeps an idle level for this machine there, as a lab does in bin/.
 #include "../unit/check.h"
-#include "base/sibling.h"
+#include "common/sibling.h"
 
 int main(int count, char **arguments) {
     CHECK(count == 3);

@@ -1,6 +1,6 @@
 // From rounds to intervals, on made-up rounds of two variants. Each rule is tried on both sides.
 #include "../unit/check.h"
-#include "base/sibling.h"
+#include "common/sibling.h"
 #include "harness/time/estimate.h"
 
 static const double idle = 2.7, busy = 3.51; // The gauge; the second is 30% slow.

@@ -118,7 +118,7 @@ known_count() {
 @test "the known loop has the events that counters are held to" {
     need valgrind
     "${CC:-cc}" -Itools tests/fixtures/run_known_loop.c tools/harness/count/known_loop.c \
-        tools/base/{error,memory,text}.c -o "$BATS_TEST_TMPDIR/loop"
+        tools/common/{error,memory,text}.c -o "$BATS_TEST_TMPDIR/loop"
     count=(valgrind -q --tool=callgrind --cache-sim=yes --branch-sim=yes '--D1=32768,8,64'
         --toggle-collect=known_loop_run --callgrind-out-file="$BATS_TEST_TMPDIR/counts"
         "$BATS_TEST_TMPDIR/loop")
@@ -130,7 +130,7 @@ known_count() {
 
 @test "a counter opens whether its driver insists on leaving guests out or refuses to" {
     [ -e /usr/include/linux/perf_event.h ] || skip "perf_event_open is Linux's"
-    "${CC:-cc}" -Itools tests/fixtures/picky_pmu.c tools/base/perf_seam.c -o "$BATS_TEST_TMPDIR/pmu"
+    "${CC:-cc}" -Itools tests/fixtures/picky_pmu.c tools/common/perf_seam.c -o "$BATS_TEST_TMPDIR/pmu"
     "$BATS_TEST_TMPDIR/pmu" 1
     "$BATS_TEST_TMPDIR/pmu" 0
 }

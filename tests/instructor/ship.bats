@@ -123,10 +123,10 @@ fails() {
     make handout LABS=03 TO="$out/git"
     diff -r "$out/clean" "$out/git"
 
-    echo 'int fast(void) { return 1; }' | tee labs/03-chains/fast.c >tools/base/fast.c
+    echo 'int fast(void) { return 1; }' | tee labs/03-chains/fast.c >tools/common/fast.c
     fails "labs/03-chains/fast.c is built into its lab" handout
     rm labs/03-chains/fast.c
-    fails "tools/base/fast.c is built into the tools" handout
+    fails "tools/common/fast.c is built into the tools" handout
 }
 
 @test "a tarball has no stray file, and nor has one that is made from it" {

@@ -39,13 +39,13 @@ release() {
     echo 'My answer.' >"$mine/notes/03.md"
     echo '// solved' >>"$mine/$lab/exercise.c"
     echo '// an experiment' >>"$mine/$lab/kernel.c"
-    echo '// my own' >>"$mine/tools/base/version.h"
+    echo '// my own' >>"$mine/tools/common/version.h"
     echo '// dropped later' >>"$mine/docs/macos.md"
     echo Welcome >>"$class/README.md"
 
-    sed -i.old '1s/$/ Mended./' "$lab/exercise.c" "$lab/kernel.c" tools/base/error.c
+    sed -i.old '1s/$/ Mended./' "$lab/exercise.c" "$lab/kernel.c" tools/common/error.c
     cksum "$lab/exercise.c" >expected/03/starters
-    echo '// theirs' >>tools/base/version.h
+    echo '// theirs' >>tools/common/version.h
     rm docs/macos.md docs/ranks.md
     run -0 make handout LABS=05 TO="$class"
     has "$output" "new lab labs/05-access-order"
@@ -60,21 +60,21 @@ release() {
     cd "$mine"
     is "$(cat notes/03.md)" 'My answer.'
     is "$(grep -c 'solved\|Mended' "$lab/exercise.c") $(grep -c 'an experiment\|Mended' "$lab/kernel.c")" "1 2"
-    is "$(tail -qn1 tools/base/version.h{,.new} docs/macos.md.old | xargs)" "// my own // theirs // dropped later"
-    has "$(cat tools/base/error.c README.md)" Mended. Welcome
+    is "$(tail -qn1 tools/common/version.h{,.new} docs/macos.md.old | xargs)" "// my own // theirs // dropped later"
+    has "$(cat tools/common/error.c README.md)" Mended. Welcome
     [ ! -e docs/ranks.md ]
     [ -x labs/05-access-order/build.sh ]
 
     # What could not be merged is offered until it is settled, and nothing else is done twice.
     run -0 update "$class"
     has "$output" "version.h.new" "0 files"
-    echo '// my own' >>tools/base/version.h.new
-    mv tools/base/version.h{.new,}
+    echo '// my own' >>tools/common/version.h.new
+    mv tools/common/version.h{.new,}
     run -0 update "$class"
     lacks "$output" .new
-    rm tools/base/version.h
+    rm tools/common/version.h
     update "$class"
-    cmp tools/base/version.h "$class/tools/base/version.h"
+    cmp tools/common/version.h "$class/tools/common/version.h"
 }
 
 @test "a copy that has no list of its files is refused, and loses nothing" {
@@ -90,7 +90,7 @@ release() {
     refuses 2 "no folder 'nowhere'" update nowhere
     refuses 1 "git cannot fetch" update "file://$BATS_TEST_TMPDIR/nowhere"
     refuses 1 "is not a handout" update "$PWD"
-    sed -i.old 's/[0-9]*\.[0-9]*\.[0-9]*"$/0.9.0"/' tools/base/version.h
+    sed -i.old 's/[0-9]*\.[0-9]*\.[0-9]*"$/0.9.0"/' tools/common/version.h
     make handout LABS=03 TO=older
     refuses 1 "older than this copy" update older
     is "$(git -C "$mine" status --short)" ""
@@ -206,9 +206,9 @@ release() {
 }
 
 @test "a .handout that release 1.1.0 wrote opens in a source, a student's copy and an instructor's" {
-    mkdir -p old/{"$lab",docs,tools/base}
+    mkdir -p old/{"$lab",docs,tools/common}
     for file in README.md "$lab"/{exercise,kernel}.c docs/midterm-answers.md; do echo "$file" >"old/$file"; done
-    echo '#define COURSE_VERSION "cpu-labs 1.1.0"' >old/tools/base/version.h
+    echo '#define COURSE_VERSION "cpu-labs 1.1.0"' >old/tools/common/version.h
     cp tests/fixtures/handout-1.1.0.txt old/.handout
     rm -rf "$mine"
     cp -R old "$mine"

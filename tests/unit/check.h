@@ -2,7 +2,7 @@
 #ifndef CHECK_H
 #define CHECK_H
 
-#include "base/files.h"
+#include "common/files.h"
 
 #include <math.h>
 #include <stdint.h>
@@ -39,7 +39,6 @@ static inline char *fixture(const char *name) {
     char *const path = format_string("tests/fixtures/%s", name);
     char *const text = read_text(path, NULL);
     CHECK(text != NULL);
-    free(path);
     return text;
 }
 
@@ -55,7 +54,6 @@ static inline char *mutate(const char *original) {
                                                   sharp[below(sizeof sharp - 1)], text + at + cut)
                                   : format_string("%.*s%.*s%s", (int)at, text, (int)below(40),
                                                   text + from, text + at + cut);
-        free(text);
         text = changed;
     }
     return text;

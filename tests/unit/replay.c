@@ -3,7 +3,7 @@
 // out, `disturbed`, `wrong` and `per-student` set what they name, and `say=TEXT` only prints a
 // message. In a disturbed run each interval reaches down to half, unless the word is
 // `disturbed=1` or the like.
-#include "base/run_report.h"
+#include "common/run_report.h"
 #include "check.h"
 
 static void change(struct run_report *report, char *word, double *slowdown) {

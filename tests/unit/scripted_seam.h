@@ -2,7 +2,7 @@
 #ifndef SCRIPTED_SEAM_H
 #define SCRIPTED_SEAM_H
 
-#include "base/perf_seam.h"
+#include "common/perf_seam.h"
 
 #include <stddef.h>
 

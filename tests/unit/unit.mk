@@ -3,7 +3,7 @@ HOSTCFLAGS ?= -O0 -g -fsanitize=address,undefined -fno-sanitize-recover=all
 include tools/build/support.mk
 
 UNDER_TEST := $(call host_objects,$(filter-out %/main.c %/perf_seam.c $(IDENTITY) $(FALLBACK),\
-    $(BASE) $(MARKER) $(COMMANDS) $(wildcard tools/harness/*/*.c)))
+    $(COMMON) $(MARKER) $(COMMANDS) $(wildcard tools/harness/*/*.c)))
 
 # From an archive, a test takes only the modules that it uses, and so needs no lab.
 ARCHIVE := $(HOST_DIR)/modules.a

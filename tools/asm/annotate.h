@@ -4,7 +4,7 @@
 #ifndef ANNOTATE_H
 #define ANNOTATE_H
 
-#include "base/base.h"
+#include "common/common.h"
 
 // The comments that tools/lab predict reads back.
 #define MARK_BEGIN "LLVM-MCA-BEGIN"

@@ -7,7 +7,7 @@
 #ifndef DIALECTS_H
 #define DIALECTS_H
 
-#include "base/base.h"
+#include "common/common.h"
 
 // Each instruction of a disassembly gets this label, and then its address in hex.
 #define ADDRESS_LABEL ".L"

@@ -2,7 +2,7 @@
 #ifndef ISA_H
 #define ISA_H
 
-#include "base/base.h"
+#include "common/common.h"
 
 // A text is ISA_UNKNOWN when no register gives it away, and ISA_FOREIGN when its registers are
 // those of some third instruction set, such as RISC-V or 32-bit Arm.

@@ -1,6 +1,6 @@
 #include "asm/listing.h"
 
-#include "base/files.h"
+#include "common/files.h"
 
 size_t symbol_length(const char *at) {
     size_t length = 0;

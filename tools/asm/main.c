@@ -16,7 +16,7 @@
 //
 // `tools/lab predict`, `measure` and `profile` use the same modules, and also dialects.h.
 #include "asm/annotate.h"
-#include "base/files.h"
+#include "common/files.h"
 
 int main(int count, char **arguments) {
     set_program_name("mark");

@@ -33,18 +33,18 @@ LIBRARIES := $(call libraries,$(CC))
 VERSIONS := $(shell cksum $(sort $(wildcard tools/*/*.[ch] tools/*/*/*.[ch])) tools/build/support.mk $(wildcard tools/instructor/*.mk) | awk '{ print $$3 "." $$1 }')
 headers_under = $(call key_of,$(foreach file,$(filter $(1) tools/build/%,$(VERSIONS)),\
     $(if $(filter %.c,$(basename $(file))),,$(file))))
-TARGET_HEADERS := $(call headers_under,tools/base/% tools/harness/%)
-MARK_HEADERS := $(call headers_under,tools/base/% tools/asm/%)
+TARGET_HEADERS := $(call headers_under,tools/common/% tools/harness/%)
+MARK_HEADERS := $(call headers_under,tools/common/% tools/asm/%)
 ALL_HEADERS := $(call headers_under,tools/%)
 objects = $(patsubst tools/%,$(1)/%-$(2).o,$(filter $(addsuffix .%,$(3)),$(VERSIONS)))
-host_objects = $(call objects,$(HOST_DIR),$(MARK_HEADERS),$(filter tools/base/% tools/asm/%,$(1))) \
-    $(call objects,$(HOST_DIR),$(ALL_HEADERS),$(filter-out tools/base/% tools/asm/%,$(1)))
+host_objects = $(call objects,$(HOST_DIR),$(MARK_HEADERS),$(filter tools/common/% tools/asm/%,$(1))) \
+    $(call objects,$(HOST_DIR),$(ALL_HEADERS),$(filter-out tools/common/% tools/asm/%,$(1)))
 # In a recipe: the object's source, and a command that clears away its older objects.
 SOURCE = tools/$(basename $*)
 OLDER = $(filter-out $@,$(wildcard $(basename $(basename $@)).*.o))
 MAKE_ROOM = [ -d $(@D) ] || mkdir -p $(@D)$(if $(OLDER),; rm -f $(OLDER))
 
-BASE := $(wildcard tools/base/*.c)
+COMMON := $(wildcard tools/common/*.c)
 MARKER := $(filter-out tools/asm/main.c,$(wildcard tools/asm/*.c))
 # A handout has no tools/instructor, and has one file in its place.
 INSTRUCTOR := $(or $(wildcard tools/instructor/*.c tools/instructor/*/*.c),tools/cli/no_instructor.c)
@@ -53,7 +53,7 @@ COMMANDS := $(filter-out %/no_instructor.c,$(wildcard tools/cli/*.c tools/cli/*/
 IDENTITY := tools/harness/request/identity.c
 FALLBACK := tools/harness/request/fallback.c
 HARNESS := $(call objects,$(TARGET_DIR),$(TARGET_HEADERS),\
-    $(BASE) $(filter-out $(IDENTITY) $(FALLBACK),$(wildcard tools/harness/*.c tools/harness/*/*.c)))
+    $(COMMON) $(filter-out $(IDENTITY) $(FALLBACK),$(wildcard tools/harness/*.c tools/harness/*/*.c)))
 MARK := $(HOST_DIR)/mark-listing
 CLI := $(HOST_DIR)/lab
 
@@ -73,12 +73,12 @@ compiler:
 # To keep a first build short, only these are optimised. The level comes after CFLAGS, as a slow
 # harness would add to every sample.
 # What runs inside a timed span, or between two samples:
-OPTIMISED := base/gauge.c harness/time/sampler.c harness/kit/ring.c \
+OPTIMISED := common/gauge.c harness/time/sampler.c harness/kit/ring.c \
     $(addprefix harness/run/,call.c child_state.c thread_pool.c)
 # What fills arrays of millions of elements:
 OPTIMISED += harness/data/workload.c harness/kit/product.c cli/probe/experiments.c
 # What reads gigabytes of logs, or all of a class's notes:
-OPTIMISED += base/encoding.c cli/counters/%.c profile/profile.c \
+OPTIMISED += common/encoding.c common/memory.c common/text.c cli/counters/%.c profile/profile.c \
     $(addprefix cli/note/,answer.c letters.c markdown.c note.c record.c)
 include $(wildcard tools/instructor/optimised.mk)
 LEVEL = $(if $(filter $(OPTIMISED),$(basename $*)),-O2)
@@ -88,8 +88,8 @@ $(TARGET_DIR)/%.o: | compiler
 $(HOST_DIR)/%.o: | compiler
 	@$(MAKE_ROOM); $(HOSTCC) $(TOOL_FLAGS) $(LEVEL) $(HOSTCFLAGS) -c $(SOURCE) $(PUBLISH)
 
-$(MARK): $(call host_objects,tools/asm/main.c $(MARKER) $(addprefix tools/base/,error.c memory.c files.c encoding.c text.c))
+$(MARK): $(call host_objects,tools/asm/main.c $(MARKER) $(addprefix tools/common/,error.c memory.c files.c encoding.c text.c))
 	@$(HOSTCC) $(HOSTCFLAGS) $^ $(call libraries,$(HOSTCC)) $(PUBLISH)
 
-$(CLI): $(call host_objects,$(COMMANDS) $(MARKER) $(BASE))
+$(CLI): $(call host_objects,$(COMMANDS) $(MARKER) $(COMMON))
 	@$(HOSTCC) $(HOSTCFLAGS) $^ $(call libraries,$(HOSTCC)) $(PUBLISH)

@@ -10,9 +10,9 @@
 // with `CC=clang`: the model must see the very instructions that the student measured.
 #include "cli/course.h"
 
-#include "base/files.h"
-#include "base/process.h"
-#include "base/temporary.h"
+#include "common/files.h"
+#include "common/process.h"
+#include "common/temporary.h"
 
 const char *course_root(void) {
     const char *const root = getenv("LAB_ROOT");

@@ -3,7 +3,7 @@
 #define COURSE_H
 
 #include "asm/listing.h"
-#include "base/run_report.h"
+#include "common/run_report.h"
 
 // The checkout, which the tools/lab launcher names in LAB_ROOT.
 const char *course_root(void);

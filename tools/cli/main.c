@@ -1,5 +1,5 @@
 // tools/lab: picks the subcommand.
-#include "base/version.h"
+#include "common/version.h"
 #include "cli/commands/commands.h"
 
 #include <signal.h>

@@ -14,7 +14,7 @@
 #ifndef LAB_H
 #define LAB_H
 
-#include "../base/fact_names.h"
+#include "../common/fact_names.h"
 
 #include <stdbool.h>
 #include <stddef.h>

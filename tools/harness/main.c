@@ -1,6 +1,6 @@
 // Every lab binary starts here, and main() is the harness's table of contents: each line names the
 // file that does the work. README.md follows one run through them.
-#include "base/cores.h"
+#include "common/cores.h"
 #include "harness/report/progress.h"
 #include "harness/report/record.h"
 #include "harness/report/run_table.h"
@@ -71,9 +71,9 @@ int main(int count, char **arguments) {
     if (relaunch.purpose == AS_WHOLE_PROCESS || relaunch.purpose == AS_SIMULATED)
         act_as_copy(&relaunch, arguments);
 
-    hold_standard_streams(); // base/error.c
+    hold_standard_streams(); // common/error.c
     progress_start();        // report/progress.c
-    ask_for_fast_core();     // base/cores.c
+    ask_for_fast_core();     // common/cores.c
     validate_descriptor();   // request/descriptor.c: is `lab` complete?
 
     struct run_report report = {.empty_call_ns = NAN}; // What --report writes, for tools/lab.

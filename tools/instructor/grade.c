@@ -1,6 +1,6 @@
 // tools/lab grade: marks a class's notes. It reads them as text, and runs nothing of a student's.
 // grade/class.h has the steps.
-#include "base/table.h"
+#include "common/table.h"
 #include "cli/commands/commands.h"
 #include "instructor/grade/assess.h"
 #include "instructor/grade/marks.h"

@@ -1,8 +1,8 @@
 #include "profile/code.h"
 
 #include "asm/dialects.h"
-#include "base/process.h"
-#include "base/stats.h"
+#include "common/process.h"
+#include "common/stats.h"
 
 #include <inttypes.h>
 

@@ -1,6 +1,6 @@
 #include "profile/flame.h"
 
-#include "base/encoding.h"
+#include "common/encoding.h"
 
 enum { WIDTH = 1000, MARGIN = 10, ROW = 20, TOP = 62, LETTER = 7, MOST_DEPTH = 48 };
 

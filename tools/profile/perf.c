@@ -1,11 +1,11 @@
 #include "profile/perf.h"
 
-#include "base/files.h"
-#include "base/gauge.h"
-#include "base/machine.h"
-#include "base/number.h"
-#include "base/table.h"
-#include "base/temporary.h"
+#include "common/files.h"
+#include "common/gauge.h"
+#include "common/machine.h"
+#include "common/number.h"
+#include "common/table.h"
+#include "common/temporary.h"
 
 #include <fcntl.h>
 #include <sys/resource.h>

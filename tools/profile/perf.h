@@ -3,7 +3,7 @@
 #ifndef PROFILE_PERF_H
 #define PROFILE_PERF_H
 
-#include "base/process.h"
+#include "common/process.h"
 #include "profile/profile.h"
 
 struct program {

@@ -1,6 +1,6 @@
 #include "profile/profile.h"
 
-#include "base/encoding.h"
+#include "common/encoding.h"
 
 // A name is the user's text. It must not steer a terminal, or break a line.
 static char *printable(const char *raw) {

@@ -1,7 +1,7 @@
 #include "profile/shares.h"
 
-#include "base/gauge.h"
-#include "base/machine.h"
+#include "common/gauge.h"
+#include "common/machine.h"
 #include "cli/model/nearest.h"
 
 #include <inttypes.h>

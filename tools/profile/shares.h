@@ -2,7 +2,7 @@
 #ifndef PROFILE_SHARES_H
 #define PROFILE_SHARES_H
 
-#include "base/results.h"
+#include "common/results.h"
 #include "profile/bound.h"
 #include "profile/perf.h"
 

@@ -1,9 +1,9 @@
 #include "profile/view.h"
 
-#include "base/csv.h"
-#include "base/files.h"
-#include "base/number.h"
-#include "base/table.h"
+#include "common/csv.h"
+#include "common/files.h"
+#include "common/number.h"
+#include "common/table.h"
 #include "cli/course.h"
 
 #include <inttypes.h>

@@ -2,7 +2,7 @@
 #ifndef AXIS_H
 #define AXIS_H
 
-#include "base/number.h"
+#include "common/number.h"
 #include "cli/chart/chart.h"
 
 enum { MOST_TICKS = 12 };

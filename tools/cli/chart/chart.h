@@ -10,7 +10,7 @@
 #ifndef CHART_H
 #define CHART_H
 
-#include "base/results.h"
+#include "common/results.h"
 
 struct chart_point {
     double x;

@@ -3,7 +3,7 @@
 // to see on white.
 #include "cli/chart/pen.h"
 
-#include "base/encoding.h"
+#include "common/encoding.h"
 
 static const char *const colours[] = {"#0072B2", "#009E73", "#000000", "#CC79A7", "#E6B000",
                                       "#56B4E9", "#6A3D9A", "#7A5230", "#8C8C8C", "#8DB600"};

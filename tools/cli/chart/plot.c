@@ -1,9 +1,9 @@
 #include "cli/chart/plot.h"
 
-#include "base/files.h"
-#include "base/machine.h"
-#include "base/number.h"
-#include "base/process.h"
+#include "common/files.h"
+#include "common/machine.h"
+#include "common/number.h"
+#include "common/process.h"
 
 #include <unistd.h>
 

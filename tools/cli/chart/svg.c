@@ -1,5 +1,5 @@
 // A chart as an SVG picture. It has a white background, so that it can be read on a dark page.
-#include "base/stats.h"
+#include "common/stats.h"
 #include "cli/chart/axis.h"
 #include "cli/chart/pen.h"
 

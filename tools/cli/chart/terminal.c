@@ -1,5 +1,5 @@
 // The chart in plain characters: a letter for each series, so that it needs no colour.
-#include "base/table.h"
+#include "common/table.h"
 #include "cli/chart/axis.h"
 
 enum { ROWS = 13, COLUMNS = 68, MARGIN = 8 };

@@ -1,6 +1,6 @@
 // tools/lab check: the claims, the exercise and the note, and then the one next thing to do.
-#include "base/process.h"
-#include "base/table.h"
+#include "common/process.h"
+#include "common/table.h"
 #include "cli/commands/commands.h"
 #include "cli/note/letters.h"
 #include "cli/note/progress.h"

@@ -2,7 +2,7 @@
 #ifndef COMMANDS_H
 #define COMMANDS_H
 
-#include "base/flags.h"
+#include "common/flags.h"
 
 // Each takes the arguments after its name.
 enum status run_check(char *const *arguments);

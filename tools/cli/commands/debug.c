@@ -1,7 +1,7 @@
 // tools/lab debug: runs a student's code under sanitizers, and shows a fault at its own line.
-#include "base/files.h"
-#include "base/process.h"
-#include "base/table.h"
+#include "common/files.h"
+#include "common/process.h"
+#include "common/table.h"
 #include "cli/commands/commands.h"
 #include "cli/note/progress.h"
 

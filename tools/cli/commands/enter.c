@@ -1,5 +1,5 @@
 // tools/lab enter: puts counts that were read in a profiler, such as Instruments, in a note.
-#include "base/table.h"
+#include "common/table.h"
 #include "cli/commands/commands.h"
 #include "cli/note/letters.h"
 #include "cli/note/writer.h"

@@ -1,6 +1,6 @@
 // tools/lab list: how far a student has come in each lab.
-#include "base/files.h"
-#include "base/table.h"
+#include "common/files.h"
+#include "common/table.h"
 #include "cli/commands/commands.h"
 #include "cli/note/progress.h"
 

@@ -1,7 +1,7 @@
 // tools/lab measure: times and compares the functions of a user's own C files.
-#include "base/files.h"
-#include "base/number.h"
-#include "base/process.h"
+#include "common/files.h"
+#include "common/number.h"
+#include "common/process.h"
 #include "cli/chart/plot.h"
 #include "cli/commands/commands.h"
 #include "cli/course.h"

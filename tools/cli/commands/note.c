@@ -1,6 +1,6 @@
 // tools/lab note: creates a lab's note, or records a run in it.
-#include "base/files.h"
-#include "base/table.h"
+#include "common/files.h"
+#include "common/table.h"
 #include "cli/chart/plot.h"
 #include "cli/commands/commands.h"
 #include "cli/note/progress.h"

@@ -1,5 +1,5 @@
 // tools/lab predict: llvm-mca on each hot loop of a lab, a C file or an assembly file.
-#include "base/table.h"
+#include "common/table.h"
 #include "cli/commands/commands.h"
 #include "cli/course.h"
 #include "cli/model/model_view.h"

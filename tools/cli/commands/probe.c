@@ -1,8 +1,8 @@
 // tools/lab probe: shows the facts of this core, and measures them first if need be.
 #include "cli/probe/probe.h"
-#include "base/machine.h"
-#include "base/number.h"
-#include "base/table.h"
+#include "common/machine.h"
+#include "common/number.h"
+#include "common/table.h"
 #include "cli/commands/commands.h"
 
 static const char *const meanings[FACT_COUNT] = {

@@ -1,7 +1,7 @@
 // tools/lab scale: a scaling study, as a table or CSV, and as a chart.
-#include "base/machine.h"
-#include "base/number.h"
-#include "base/table.h"
+#include "common/machine.h"
+#include "common/number.h"
+#include "common/table.h"
 #include "cli/chart/plot.h"
 #include "cli/commands/commands.h"
 #include "cli/note/writer.h"

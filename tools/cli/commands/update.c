@@ -1,6 +1,6 @@
 // tools/lab update: brings a newer handout into a student's copy. tools/update.sh does the work, as
 // `make handout` needs it too.
-#include "base/process.h"
+#include "common/process.h"
 #include "cli/commands/commands.h"
 #include "cli/course.h"
 

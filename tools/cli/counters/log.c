@@ -1,6 +1,6 @@
 #include "cli/counters/log.h"
 
-#include "base/files.h"
+#include "common/files.h"
 #include "cli/counters/stream.h"
 
 enum { RANK_LIMIT = 1 << 16, LINE_LIMIT = 4096, QUOTE_LIMIT = 160 };

@@ -2,7 +2,7 @@
 #ifndef COUNTERS_READING_H
 #define COUNTERS_READING_H
 
-#include "base/base.h"
+#include "common/common.h"
 
 enum reading_state { READING_NOT_SUPPORTED, READING_NOT_COUNTED, READING_COUNTED };
 

@@ -8,7 +8,7 @@
 //     tier gold: cycles below given by 6x                          an optional, harder goal
 #include "cli/judge/claims.h"
 
-#include "base/files.h"
+#include "common/files.h"
 
 static const char name_letters[] =
     "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_";

@@ -3,7 +3,7 @@
 #ifndef CLAIMS_H
 #define CLAIMS_H
 
-#include "base/facts.h"
+#include "common/facts.h"
 #include "cli/course.h"
 
 enum term_kind {

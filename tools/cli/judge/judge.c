@@ -10,9 +10,9 @@
 // On a quiet machine a starter is so far from its goal that the verdict is certain after one run.
 #include "cli/judge/judge.h"
 
-#include "base/gauge.h"
-#include "base/process.h"
-#include "base/table.h"
+#include "common/gauge.h"
+#include "common/process.h"
+#include "common/table.h"
 #include "cli/probe/probe.h"
 
 enum {

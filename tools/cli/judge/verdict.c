@@ -11,8 +11,8 @@
 // is then evaluated twice, with the reference at each end of its own interval.
 #include "cli/judge/verdict.h"
 
-#include "base/machine.h"
-#include "base/number.h"
+#include "common/machine.h"
+#include "common/number.h"
 
 const char *verdict_name(enum verdict_kind kind) {
     static const char *const names[] = {

@@ -7,7 +7,7 @@
 #define OWN_CODE_H
 
 #include "asm/flow.h"
-#include "base/run_report.h"
+#include "common/run_report.h"
 
 #define MEASURED_PREFIX "measure_"
 

@@ -1,7 +1,7 @@
 #include "cli/measure/own_loops.h"
 
 #include "asm/loops.h"
-#include "base/table.h"
+#include "common/table.h"
 #include "cli/model/model.h"
 #include "cli/model/nearest.h"
 

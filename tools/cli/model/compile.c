@@ -1,6 +1,6 @@
 #include "cli/model/compile.h"
 
-#include "base/process.h"
+#include "common/process.h"
 #include "cli/course.h"
 
 struct strings own_compiler(void) {

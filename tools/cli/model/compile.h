@@ -2,7 +2,7 @@
 #ifndef COMPILE_H
 #define COMPILE_H
 
-#include "base/base.h"
+#include "common/common.h"
 
 // CC from the environment, or else cc, as a list of words.
 struct strings own_compiler(void);

@@ -1,6 +1,6 @@
 #include "cli/model/mca.h"
 
-#include "base/system.h"
+#include "common/system.h"
 
 // `path` may be NULL.
 static struct mca identify(const char *path) {

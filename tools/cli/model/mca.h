@@ -3,8 +3,8 @@
 #define MCA_H
 
 #include "asm/isa.h"
-#include "base/process.h"
-#include "base/stats.h"
+#include "common/process.h"
+#include "common/stats.h"
 
 // The oldest llvm-mca known to model every CPU that the lessons name.
 enum { MCA_WANTED_VERSION = 19 };

@@ -1,7 +1,7 @@
 #include "cli/model/model_view.h"
 
-#include "base/number.h"
-#include "base/table.h"
+#include "common/number.h"
+#include "common/table.h"
 
 // A long list of ports goes on in rows of its own.
 static void add_bound(struct table *table, const struct prediction *prediction, size_t width) {

@@ -1,6 +1,6 @@
 #include "cli/model/nearest.h"
 
-#include "base/files.h"
+#include "common/files.h"
 #include "cli/course.h"
 #include "cli/probe/probe.h"
 

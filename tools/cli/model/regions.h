@@ -10,7 +10,7 @@
 #define REGIONS_H
 
 #include "asm/listing.h"
-#include "base/results.h"
+#include "common/results.h"
 
 struct region {
     char name[NAME_LIMIT];

@@ -1,7 +1,7 @@
 #include "cli/model/subject.h"
 
 #include "asm/dialects.h"
-#include "base/files.h"
+#include "common/files.h"
 #include "cli/course.h"
 #include "cli/model/compile.h"
 

@@ -2,7 +2,7 @@
 #ifndef ANSWER_H
 #define ANSWER_H
 
-#include "base/base.h"
+#include "common/common.h"
 
 // What stands under one heading. In a template that is the question; in a note, the student's
 // words.

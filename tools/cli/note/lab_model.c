@@ -1,8 +1,8 @@
 #include "cli/note/lab_model.h"
 
-#include "base/message.h"
-#include "base/number.h"
-#include "base/temporary.h"
+#include "common/message.h"
+#include "common/number.h"
+#include "common/temporary.h"
 #include "cli/model/model.h"
 #include "cli/model/nearest.h"
 #include "cli/model/subject.h"

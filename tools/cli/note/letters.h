@@ -2,7 +2,7 @@
 #ifndef LETTERS_H
 #define LETTERS_H
 
-#include "base/encoding.h"
+#include "common/encoding.h"
 
 // A copy in valid UTF-8 on one line, with a space for each control character.
 char *printable(const char *bytes);

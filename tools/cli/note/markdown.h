@@ -2,7 +2,7 @@
 #ifndef MARKDOWN_H
 #define MARKDOWN_H
 
-#include "base/base.h"
+#include "common/common.h"
 
 // Lines that point into one text.
 struct lines {

@@ -13,7 +13,7 @@
 // unreadable is left in `fault`.
 #include "cli/note/note.h"
 
-#include "base/files.h"
+#include "common/files.h"
 #include "cli/note/letters.h"
 
 static bool find_record(struct note *note, const char **error) {

@@ -4,8 +4,8 @@
 // note.
 #include "cli/note/progress.h"
 
-#include "base/files.h"
-#include "base/table.h"
+#include "common/files.h"
+#include "common/table.h"
 
 static bool check_row(const struct note *note, const struct prediction *row, const char **error) {
     const struct prediction *const first = note_prediction(note, row->variant, row->metric);

@@ -6,7 +6,7 @@
 //     amount   = numeral [exponent] [/ numeral] [k | M | %]
 #include "cli/note/quantity.h"
 
-#include "base/results.h"
+#include "common/results.h"
 #include "cli/note/letters.h"
 
 static const char digits[] = "0123456789";

@@ -2,7 +2,7 @@
 #ifndef QUANTITY_H
 #define QUANTITY_H
 
-#include "base/number.h"
+#include "common/number.h"
 
 enum quantity_state { QUANTITY_READ, QUANTITY_BLANK, QUANTITY_UNCLEAR };
 

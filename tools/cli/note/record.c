@@ -10,7 +10,7 @@
 // A field that this release does not know is passed over, so adding one needs no new format.
 #include "cli/note/record.h"
 
-#include "base/files.h"
+#include "common/files.h"
 #include "cli/note/letters.h"
 
 #include <inttypes.h>

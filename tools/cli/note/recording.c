@@ -1,8 +1,8 @@
 #include "cli/note/recording.h"
 
 #include "asm/annotate.h"
-#include "base/files.h"
-#include "base/machine.h"
+#include "common/files.h"
+#include "common/machine.h"
 #include "cli/note/lab_model.h"
 #include "cli/note/letters.h"
 

@@ -10,8 +10,8 @@
 // measured.
 #include "cli/note/writer.h"
 
-#include "base/files.h"
-#include "base/gauge.h"
+#include "common/files.h"
+#include "common/gauge.h"
 #include "cli/note/letters.h"
 #include "cli/note/progress.h"
 
@@ -212,7 +212,7 @@ void transcript_to_note(struct transcript *transcript, const struct lab_folder *
                         const char *title, const char *picture) {
     fclose(transcript->file);
     struct section section = {markdown_of(title), escape_structure(indented(transcript->text))};
-    (free)(transcript->text);
+    free(transcript->text);
     if (picture)
         section.text = format_string("%s\n\n![%s](%s)", section.text, section.title, picture);
     struct note note = note_open(lab);

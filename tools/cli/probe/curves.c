@@ -1,6 +1,6 @@
 #include "cli/probe/curves.h"
 
-#include "base/sibling.h"
+#include "common/sibling.h"
 
 size_t quiet_samples(const struct sample_set *set, double idle) {
     size_t count = 0;

@@ -1,13 +1,13 @@
 // What the probe has timed: its samples, and each experiment's curve of cycles against a size x.
 //
 // While the core's other hardware thread (its sibling) is busy, ours has half the window and shares
-// the units and caches. So each sample notes what the gauge of base/sibling.h read around it, and
+// the units and caches. So each sample notes what the gauge of common/sibling.h read around it, and
 // is called quiet when that is the gauge's idle level.
 #ifndef PROBE_CURVES_H
 #define PROBE_CURVES_H
 
-#include "base/results.h"
-#include "base/stats.h"
+#include "common/results.h"
+#include "common/stats.h"
 
 enum experiment {
     // Cycles an instruction. These have one point each.

@@ -3,7 +3,7 @@
 #ifndef PROBE_DEDUCE_H
 #define PROBE_DEDUCE_H
 
-#include "base/facts.h"
+#include "common/facts.h"
 #include "cli/probe/curves.h"
 
 // A fact whose curve is missing, or has no clear step, is absent. One that rests on a shared point

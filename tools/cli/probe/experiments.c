@@ -1,7 +1,7 @@
 #include "cli/probe/experiments.h"
 
-#include "base/gauge.h"
-#include "base/machine.h"
+#include "common/gauge.h"
+#include "common/machine.h"
 
 #include <sys/mman.h>
 #include <unistd.h>

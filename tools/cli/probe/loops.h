@@ -2,7 +2,7 @@
 #ifndef PROBE_LOOPS_H
 #define PROBE_LOOPS_H
 
-#include "base/base.h"
+#include "common/common.h"
 
 // Loops for throughput: no instruction waits for another, so only the core's units limit them.
 enum instruction_kind {

@@ -1,11 +1,11 @@
-// Measures the facts of base/facts.h from the clock alone, and keeps them under bin/.
+// Measures the facts of common/facts.h from the clock alone, and keeps them under bin/.
 //
 // experiments.c builds each experiment round a loop from loops.c. survey.c times them, curves.c
 // turns the quiet samples into curves, and deduce.c reads the facts off the curves.
 #ifndef PROBE_H
 #define PROBE_H
 
-#include "base/facts.h"
+#include "common/facts.h"
 
 // Those of LAB_FACTS, or the kept ones, or none. Any fact may be absent.
 struct facts kept_facts(void);

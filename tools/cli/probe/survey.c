@@ -4,10 +4,10 @@
 // so that there is an answer even if the sibling is never idle.
 #include "cli/probe/survey.h"
 
-#include "base/cores.h"
-#include "base/gauge.h"
-#include "base/machine.h"
-#include "base/sibling.h"
+#include "common/cores.h"
+#include "common/gauge.h"
+#include "common/machine.h"
+#include "common/sibling.h"
 #include "cli/probe/deduce.h"
 #include "cli/probe/experiments.h"
 

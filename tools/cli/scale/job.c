@@ -1,8 +1,8 @@
 #include "cli/scale/job.h"
 
-#include "base/cores.h"
-#include "base/run_report.h"
-#include "base/temporary.h"
+#include "common/cores.h"
+#include "common/run_report.h"
+#include "common/temporary.h"
 
 #include <fcntl.h>
 #include <poll.h>

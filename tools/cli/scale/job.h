@@ -3,7 +3,7 @@
 #ifndef SCALE_JOB_H
 #define SCALE_JOB_H
 
-#include "base/process.h"
+#include "common/process.h"
 
 enum launcher_kind { LAUNCHER_LOCAL, LAUNCHER_SRUN, LAUNCHER_MPIEXEC, LAUNCHER_COUNT };
 

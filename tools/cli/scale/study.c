@@ -1,7 +1,7 @@
 #include "cli/scale/study.h"
 
-#include "base/files.h"
-#include "base/gauge.h"
+#include "common/files.h"
+#include "common/gauge.h"
 
 #include <unistd.h>
 

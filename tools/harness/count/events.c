@@ -1,7 +1,7 @@
 #include "harness/count/events.h"
 
-#include "base/gauge.h"
-#include "base/stats.h"
+#include "common/gauge.h"
+#include "common/stats.h"
 #include "harness/count/known_loop.h"
 #include "harness/data/workload.h"
 #include "harness/run/call.h"

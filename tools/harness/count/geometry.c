@@ -3,7 +3,7 @@
 // every real cache, so this file finds the nearest geometry that valgrind accepts.
 #include "harness/count/geometry.h"
 
-#include "base/number.h"
+#include "common/number.h"
 
 // valgrind needs a line to hold the widest register. The upper limits keep it within an int, and
 // keep emptying the cache cheap.

@@ -2,7 +2,7 @@
 #ifndef GEOMETRY_H
 #define GEOMETRY_H
 
-#include "base/machine.h"
+#include "common/machine.h"
 
 // Reads SIZE,WAYS,LINE. False if valgrind cannot simulate that cache.
 bool geometry_parse(const char *typed, struct cache *cache, const char **error);

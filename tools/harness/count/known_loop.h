@@ -5,7 +5,7 @@
 #ifndef KNOWN_LOOP_H
 #define KNOWN_LOOP_H
 
-#include "base/results.h"
+#include "common/results.h"
 
 enum { KNOWN_ITERATIONS = 4096 };
 

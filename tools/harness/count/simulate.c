@@ -9,11 +9,11 @@
 // prefetcher and a simple branch predictor, so a real core often misses less.
 #include "harness/count/simulate.h"
 
-#include "base/files.h"
-#include "base/number.h"
-#include "base/process.h"
-#include "base/table.h"
-#include "base/temporary.h"
+#include "common/files.h"
+#include "common/number.h"
+#include "common/process.h"
+#include "common/table.h"
+#include "common/temporary.h"
 #include "harness/count/events.h"
 #include "harness/data/workload.h"
 #include "harness/report/progress.h"

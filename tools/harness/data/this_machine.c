@@ -1,8 +1,8 @@
 // What lab.h offers a lab of this machine: its caches, its pages, the probe's facts, and room for a
 // temporary file.
-#include "base/facts.h"
-#include "base/number.h"
-#include "base/temporary.h"
+#include "common/facts.h"
+#include "common/number.h"
+#include "common/temporary.h"
 #include "harness/run/relaunch.h"
 
 #include <unistd.h>

@@ -16,8 +16,8 @@
 //     workload_destroy(data);
 #include "harness/data/workload.h"
 
-#include "base/files.h"
-#include "base/number.h"
+#include "common/files.h"
+#include "common/number.h"
 #include "harness/request/hooks.h"
 #include "harness/run/child_state.h"
 

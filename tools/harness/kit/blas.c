@@ -1,7 +1,7 @@
 // --blas PATH: a BLAS (a standard library of matrix routines) that is loaded at run time, so that
 // no lab links against one.
-#include "base/files.h"
-#include "base/table.h"
+#include "common/files.h"
+#include "common/table.h"
 #include "harness/kit/kits.h"
 
 #include <dlfcn.h>

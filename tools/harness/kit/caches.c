@@ -1,7 +1,7 @@
 // Reads the caches off a sweep: their sizes, or the ways of a set. The costs form a staircase,
 // which is level while the data fits a cache, and climbs where it stops fitting. The steps are
 // found from the costs alone, and only then set beside what the system reports.
-#include "base/number.h"
+#include "common/number.h"
 #include "harness/data/workload.h"
 #include "harness/kit/kits.h"
 

@@ -3,8 +3,8 @@
 // A launcher such as srun or mpiexec starts several copies of a program, and each copy is a *rank*.
 // The ranks divide the rows of the work among them. Each makes one pass over its own rows and
 // repeats nothing, so that a `perf stat` round the process counts little but that pass.
-#include "base/gauge.h"
-#include "base/number.h"
+#include "common/gauge.h"
+#include "common/number.h"
 #include "harness/count/simulate.h"
 #include "harness/data/workload.h"
 #include "harness/kit/kits.h"

@@ -1,12 +1,12 @@
 // Reads a file of points, a row of numbers for each, as people and spreadsheets save it. It holds
 // the numbers and one line in memory.
 //
-// Rows are not split by base/csv.h. Here runs of spaces separate cells too, and a file may have
+// Rows are not split by common/csv.h. Here runs of spaces separate cells too, and a file may have
 // millions of them, so each is a *token* that points into the line, and no copy is made.
 #include "harness/kit/points_file.h"
 
-#include "base/files.h"
-#include "base/number.h"
+#include "common/files.h"
+#include "common/number.h"
 
 enum { LINE_LIMIT_MIB = 4, HEADING_LIMIT = 32, QUOTE_LIMIT = 40 };
 

@@ -2,7 +2,7 @@
 #ifndef POINTS_FILE_H
 #define POINTS_FILE_H
 
-#include "base/base.h"
+#include "common/common.h"
 
 struct points {
     double *values; // Row by row.

@@ -1,6 +1,6 @@
 // Checks a matrix product in n² steps. For any vectors u and v, u(AB)v equals (uA)(Bv), and with
 // arbitrary 64-bit entries in them a wrong product all but never passes.
-#include "base/base.h"
+#include "common/common.h"
 #include "harness/lab.h"
 
 struct lab_shape lab_product_shape(double n) {

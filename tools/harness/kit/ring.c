@@ -1,5 +1,5 @@
 // Rings of pointers, for labs that time one load after another.
-#include "base/base.h"
+#include "common/common.h"
 #include "harness/lab.h"
 
 // Putting each link after a random earlier one makes every order of the ring equally likely.

@@ -1,7 +1,7 @@
 // One line on stderr that shows a long run is alive. It appears only on a terminal, after a second.
 #include "harness/report/progress.h"
 
-#include "base/gauge.h"
+#include "common/gauge.h"
 
 #include <unistd.h>
 

@@ -2,7 +2,7 @@
 #ifndef PROGRESS_H
 #define PROGRESS_H
 
-#include "base/base.h"
+#include "common/common.h"
 
 void progress_start(void);
 // Seconds since then.

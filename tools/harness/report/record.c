@@ -2,7 +2,7 @@
 // --report writes that to a file at the end. tools/lab reads the file, and never the messages.
 #include "harness/report/record.h"
 
-#include "base/number.h"
+#include "common/number.h"
 #include "harness/data/workload.h"
 #include "harness/report/warnings.h"
 #include "harness/request/descriptor.h"

@@ -1,4 +1,4 @@
-// What a run tells programs: its typed report (base/run_report.h), and --describe.
+// What a run tells programs: its typed report (common/run_report.h), and --describe.
 #ifndef RECORD_H
 #define RECORD_H
 

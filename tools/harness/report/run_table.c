@@ -1,9 +1,9 @@
 // The table of one experiment, with a row for each variant, and the lines round it.
 #include "harness/report/run_table.h"
 
-#include "base/gauge.h"
-#include "base/number.h"
-#include "base/table.h"
+#include "common/gauge.h"
+#include "common/number.h"
+#include "common/table.h"
 #include "harness/data/workload.h"
 #include "harness/report/warnings.h"
 #include "harness/request/descriptor.h"

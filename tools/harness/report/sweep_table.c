@@ -1,8 +1,8 @@
 // A sweep has a table for each metric, with a row for each size and a column for each variant.
 #include "harness/report/sweep_table.h"
 
-#include "base/number.h"
-#include "base/table.h"
+#include "common/number.h"
+#include "common/table.h"
 #include "harness/data/workload.h"
 #include "harness/report/run_table.h"
 #include "harness/report/warnings.h"

@@ -2,9 +2,9 @@
 // failed, and then for a machine that was not quiet.
 #include "harness/report/warnings.h"
 
-#include "base/gauge.h"
-#include "base/number.h"
-#include "base/table.h"
+#include "common/gauge.h"
+#include "common/number.h"
+#include "common/table.h"
 #include "harness/request/descriptor.h"
 #include "harness/request/hooks.h"
 

@@ -2,7 +2,7 @@
 // author is told what is missing and no student meets a crash or a "(null)".
 #include "harness/request/descriptor.h"
 
-#include "base/results.h"
+#include "common/results.h"
 #include "harness/run/thread_pool.h"
 
 _Static_assert(offsetof(struct lab, element_bytes) == 0, "the marker reads it as the first word");

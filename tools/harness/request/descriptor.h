@@ -2,7 +2,7 @@
 #ifndef DESCRIPTOR_H
 #define DESCRIPTOR_H
 
-#include "base/base.h"
+#include "common/common.h"
 #include "harness/lab.h"
 
 extern const char lab_number[]; // "03". It comes from the lab's folder, by way of the build.

@@ -2,7 +2,7 @@
 #ifndef HOOKS_H
 #define HOOKS_H
 
-#include "base/flags.h"
+#include "common/flags.h"
 #include "harness/request/job.h"
 
 // It runs in place of the measurement.

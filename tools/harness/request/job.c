@@ -6,7 +6,7 @@
 // run. If the user asked for it by name, that is an error instead.
 #include "harness/request/job.h"
 
-#include "base/table.h"
+#include "common/table.h"
 #include "harness/request/descriptor.h"
 #include "harness/run/thread_pool.h"
 

@@ -2,8 +2,8 @@
 #ifndef JOB_H
 #define JOB_H
 
-#include "base/machine.h"
-#include "base/run_report.h"
+#include "common/machine.h"
+#include "common/run_report.h"
 #include "harness/lab.h"
 
 enum counting {
@@ -31,7 +31,7 @@ struct job {
     size_t round;      // From 0. The first round also makes the checks that need no repeating.
     bool only_forked;  // Its process must be a fork, as the binary cannot be started again.
     int cpu;           // Where it runs, or -1 where pinning does not exist.
-    double idle_level; // See base/sibling.h.
+    double idle_level; // See common/sibling.h.
 };
 
 bool job_has_variants(const struct job *job);

@@ -5,9 +5,9 @@
 // 2, before any memory is touched.
 #include "harness/request/options.h"
 
-#include "base/number.h"
-#include "base/table.h"
-#include "base/version.h"
+#include "common/number.h"
+#include "common/table.h"
+#include "common/version.h"
 #include "harness/count/geometry.h"
 #include "harness/data/workload.h"
 #include "harness/request/descriptor.h"

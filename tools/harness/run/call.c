@@ -18,8 +18,8 @@
 // A variant that fails either test ends this process, and run/supervise.c carries on without it.
 #include "harness/run/call.h"
 
-#include "base/number.h"
-#include "base/process.h"
+#include "common/number.h"
+#include "common/process.h"
 #include "harness/data/workload.h"
 #include "harness/request/descriptor.h"
 #include "harness/run/cpu_state.h"

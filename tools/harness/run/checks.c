@@ -17,7 +17,7 @@
 // A `static` scratch buffer, or a table that does not depend on the input, changes neither test.
 #include "harness/run/checks.h"
 
-#include "base/gauge.h"
+#include "common/gauge.h"
 #include "harness/data/workload.h"
 #include "harness/request/descriptor.h"
 #include "harness/run/call.h"

@@ -7,7 +7,7 @@
 #ifndef CPU_STATE_H
 #define CPU_STATE_H
 
-#include "base/base.h"
+#include "common/common.h"
 
 #ifdef __x86_64__
 #include <xmmintrin.h>

@@ -15,8 +15,8 @@
 // its interval, and a source. The table, the CSV and the typed report are all made from those.
 #include "harness/run/experiment.h"
 
-#include "base/gauge.h"
-#include "base/sibling.h"
+#include "common/gauge.h"
+#include "common/sibling.h"
 #include "harness/count/events.h"
 #include "harness/data/workload.h"
 #include "harness/request/descriptor.h"

@@ -1,10 +1,10 @@
 // The lab binary starts a second copy of itself for three purposes: to be a fresh round, to be
 // simulated by valgrind, and to be the whole process that a LAB_PROCESS variant times. The copy
-// learns which from its first flag, whose value is a message (base/message.h).
+// learns which from its first flag, whose value is a message (common/message.h).
 #include "harness/run/relaunch.h"
 
-#include "base/message.h"
-#include "base/process.h"
+#include "common/message.h"
+#include "common/process.h"
 #include "harness/request/descriptor.h"
 #include "harness/request/hooks.h"
 

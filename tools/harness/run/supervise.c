@@ -11,7 +11,7 @@
 // round but the first, the child therefore execs the binary again (relaunch.c).
 #include "harness/run/supervise.h"
 
-#include "base/process.h"
+#include "common/process.h"
 #include "harness/count/events.h"
 #include "harness/data/workload.h"
 #include "harness/report/progress.h"

@@ -6,10 +6,10 @@
 // it, and spins until the workers have done theirs. All start within a fraction of a microsecond.
 #include "harness/run/thread_pool.h"
 
-#include "base/gauge.h"
-#include "base/machine.h"
-#include "base/number.h"
-#include "base/stats.h"
+#include "common/gauge.h"
+#include "common/machine.h"
+#include "common/number.h"
+#include "common/stats.h"
 #include "harness/run/cpu_state.h"
 
 #include <unistd.h>

@@ -2,7 +2,7 @@
 #ifndef THREAD_POOL_H
 #define THREAD_POOL_H
 
-#include "base/base.h"
+#include "common/common.h"
 #include "harness/lab.h"
 
 #include <pthread.h>

@@ -2,8 +2,8 @@
 // look at: a script, a profiler and a debugger.
 #include "harness/run/untimed.h"
 
-#include "base/gauge.h"
-#include "base/table.h"
+#include "common/gauge.h"
+#include "common/table.h"
 #include "harness/data/workload.h"
 #include "harness/report/warnings.h"
 #include "harness/request/descriptor.h"

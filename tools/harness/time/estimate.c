@@ -1,8 +1,8 @@
 #include "harness/time/estimate.h"
 
-#include "base/gauge.h"
-#include "base/sibling.h"
-#include "base/stats.h"
+#include "common/gauge.h"
+#include "common/sibling.h"
+#include "common/stats.h"
 
 // Rounds are moments apart, and reruns are minutes apart, so reruns differ more. If the slowest
 // round is 1% above the value, the interval reaches 1.6% above it.

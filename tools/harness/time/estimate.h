@@ -11,7 +11,7 @@
 #ifndef ESTIMATE_H
 #define ESTIMATE_H
 
-#include "base/results.h"
+#include "common/results.h"
 #include "harness/time/round.h"
 
 // The range of six rounds misses the true median only if all fall on one side of it: 1 run in 32.

@@ -1,8 +1,8 @@
 #include "harness/time/round.h"
 
-#include "base/gauge.h"
-#include "base/sibling.h"
-#include "base/stats.h"
+#include "common/gauge.h"
+#include "common/sibling.h"
+#include "common/stats.h"
 
 // A core's clock keeps its speed for about a millisecond.
 static const double clock_steady_ns = 1e6;

@@ -1,7 +1,7 @@
 // One round: the recording of what the sampler saw, and the figures that sum it up.
 //
 // A *sample* is one timed span of a variant: one call, or a few short calls in a row. A *reading*
-// is one timing of the gauges (base/gauge.h). Every sample has a reading before it and a reading
+// is one timing of the gauges (common/gauge.h). Every sample has a reading before it and a reading
 // after it, which tell how fast the core was and whether it was shared:
 //
 //     reading  sample  reading  sample  reading ...
@@ -10,7 +10,7 @@
 //
 // - The length of a cycle. A sample of 2,340 ns is 8,190 cycles at 3.5 GHz and 6,552 at 2.8, so
 //   each is divided by a cycle that was timed within a millisecond of it.
-// - Whether the core's other hardware thread was busy (base/sibling.h). A sample is *quiet* when
+// - Whether the core's other hardware thread was busy (common/sibling.h). A sample is *quiet* when
 //   the window gauge was at its idle level on both sides of it.
 //
 // The figure is the median of the quiet samples, or of all if hardly any was quiet. An interrupt
@@ -18,7 +18,7 @@
 #ifndef ROUND_H
 #define ROUND_H
 
-#include "base/counter.h"
+#include "common/counter.h"
 #include "harness/lab.h"
 
 // Each gauge's time for one operation.

@@ -1,7 +1,7 @@
 #include "harness/time/sampler.h"
 
-#include "base/gauge.h"
-#include "base/sibling.h"
+#include "common/gauge.h"
+#include "common/sibling.h"
 #include "harness/data/workload.h"
 
 #include <sys/resource.h>

@@ -2,7 +2,7 @@
 // is judged by its text, by the note's record, and by what `tools/lab rerun` found.
 #include "instructor/grade/assess.h"
 
-#include "base/files.h"
+#include "common/files.h"
 #include "cli/note/record.h"
 #include "cli/note/letters.h"
 #include "cli/note/progress.h"

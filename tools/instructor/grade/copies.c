@@ -1,7 +1,7 @@
 // Cuts a lab's notes and code into phrases, and compares them with each other and the course's.
 #include "instructor/grade/copies.h"
 
-#include "base/files.h"
+#include "common/files.h"
 #include "cli/note/letters.h"
 
 enum {

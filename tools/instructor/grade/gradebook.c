@@ -1,6 +1,6 @@
 // Writes the gradebook. It has only finished marks, under logins that the importer will know.
 // Importing an empty cell clears the mark that the gradebook holds, so the file never has one.
-#include "base/csv.h"
+#include "common/csv.h"
 #include "instructor/grade/output.h"
 #include "instructor/handin/join.h"
 

@@ -1,8 +1,8 @@
 // Finds the sections of a marking guide, and a student's row in its table of versions.
 #include "instructor/grade/guide.h"
 
-#include "base/files.h"
-#include "base/run_report.h"
+#include "common/files.h"
+#include "common/run_report.h"
 #include "cli/note/letters.h"
 
 struct lines guide_read(const struct lab_folder *lab) {

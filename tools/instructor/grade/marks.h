@@ -8,7 +8,7 @@
 #ifndef MARKS_H
 #define MARKS_H
 
-#include "base/csv.h"
+#include "common/csv.h"
 #include "instructor/grade/class.h"
 
 enum { MARKS_VERSION = 1 };

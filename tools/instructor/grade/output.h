@@ -2,7 +2,7 @@
 #ifndef OUTPUT_H
 #define OUTPUT_H
 
-#include "base/files.h"
+#include "common/files.h"
 #include "instructor/grade/class.h"
 
 // Whether `path` is free, empty, a device, or a file whose start `is_ours`. False with a message.

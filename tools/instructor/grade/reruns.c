@@ -1,9 +1,9 @@
 // Reads, ranks and writes the results in rerun.csv.
 #include "instructor/grade/reruns.h"
 
-#include "base/csv.h"
-#include "base/files.h"
-#include "base/number.h"
+#include "common/csv.h"
+#include "common/files.h"
+#include "common/number.h"
 #include "cli/note/letters.h"
 #include "instructor/grade/rubric.h"
 

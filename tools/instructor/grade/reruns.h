@@ -4,7 +4,7 @@
 #ifndef RERUNS_H
 #define RERUNS_H
 
-#include "base/results.h"
+#include "common/results.h"
 #include "instructor/handin/handins.h"
 
 // The first three gave the right result.

@@ -1,7 +1,7 @@
 // Parses a rubric, and works out each lab's scheme from its parts.
 #include "instructor/grade/rubric.h"
 
-#include "base/files.h"
+#include "common/files.h"
 #include "cli/course.h"
 #include "cli/note/letters.h"
 #include "instructor/handin/dates.h"

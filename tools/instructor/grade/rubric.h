@@ -3,7 +3,7 @@
 #ifndef RUBRIC_H
 #define RUBRIC_H
 
-#include "base/base.h"
+#include "common/common.h"
 
 #include <time.h>
 

@@ -1,9 +1,9 @@
 // Starts sandbox.sh as a user with no rights, and ends it when its time is up.
 #include "instructor/grade/sandbox.h"
 
-#include "base/files.h"
-#include "base/process.h"
-#include "base/temporary.h"
+#include "common/files.h"
+#include "common/process.h"
+#include "common/temporary.h"
 
 #include <fcntl.h>
 #include <grp.h>

@@ -3,7 +3,7 @@
 #ifndef DATES_H
 #define DATES_H
 
-#include "base/number.h"
+#include "common/number.h"
 
 #include <time.h>
 

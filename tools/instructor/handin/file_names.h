@@ -3,7 +3,7 @@
 #ifndef FILE_NAMES_H
 #define FILE_NAMES_H
 
-#include "base/base.h"
+#include "common/common.h"
 
 #include <time.h>
 

@@ -1,7 +1,7 @@
 // Walks the class's folder: which files each hand-in has, for which labs, and whose hand-in it is.
 #include "instructor/handin/handins.h"
 
-#include "base/files.h"
+#include "common/files.h"
 #include "cli/note/letters.h"
 
 #include <strings.h>

@@ -3,7 +3,7 @@
 #ifndef LOOKUP_H
 #define LOOKUP_H
 
-#include "base/base.h"
+#include "common/common.h"
 
 #define NOBODY SIZE_MAX
 

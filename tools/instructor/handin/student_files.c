@@ -1,9 +1,9 @@
 // Chooses among a student's files, and reads them.
 #include "instructor/handin/student_files.h"
 
-#include "base/files.h"
-#include "base/process.h"
-#include "base/temporary.h"
+#include "common/files.h"
+#include "common/process.h"
+#include "common/temporary.h"
 #include "cli/note/letters.h"
 
 #include <sys/stat.h>

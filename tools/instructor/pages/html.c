@@ -1,7 +1,7 @@
 // Renders the few shapes of Markdown that notes and marking guides use.
 #include "instructor/pages/html.h"
 
-#include "base/encoding.h"
+#include "common/encoding.h"
 
 void html_add(struct text *page, const char *markup) {
     text_add(page, markup, strlen(markup));

@@ -1,7 +1,7 @@
 // Opens and closes a page, and renders one student's marks and work.
 #include "instructor/pages/page.h"
 
-#include "base/files.h"
+#include "common/files.h"
 #include "cli/note/letters.h"
 
 // The policy forbids the browser to fetch anything, whatever a page should come to hold.

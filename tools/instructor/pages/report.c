@@ -1,6 +1,6 @@
 // Writes the report: the class, the flags, and for each lab its chart and its notes.
-#include "base/encoding.h"
-#include "base/stats.h"
+#include "common/encoding.h"
+#include "common/stats.h"
 #include "cli/chart/axis.h"
 #include "cli/chart/pen.h"
 #include "instructor/pages/page.h"
