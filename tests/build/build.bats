@@ -185,3 +185,12 @@ END
         has "$output" "write the loop yourself"
     done
 }
+
+@test "each file that the makefile names for optimising is there, and only those are optimised" {
+    # shellcheck disable=SC2016 # make expands it.
+    names=$(printf 'include tools/build/support.mk\nnames:\n\t@echo $(OPTIMISED)\n' | make -s -C "$ROOT" -f - names)
+    for name in $names; do compgen -G "$ROOT/tools/${name//%/*}"; done
+    run -0 make -n -C "$ROOT" -f tools/build/support.mk support CFLAGS=-DANOTHER_BUILD
+    has "$(grep common/gauge.c <<<"$output" | head -1)" -O2
+    lacks "$(grep common/table.c <<<"$output" | head -1)" -O2
+}

@@ -1,7 +1,8 @@
 // The parser of claims, and the verdicts.
 #include "../unit/check.h"
-#include "common/machine.h"
+#include "../unit/read_results.h"
 #include "cli/judge/verdict.h"
+#include "common/machine.h"
 
 static const char run[] = "lab,variant,size,elements,metric,value,low,high,source\n"
                           "05,slow,8,8,cycles,4,3.9,4.1,calibrated\n"

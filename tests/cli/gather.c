@@ -1,7 +1,7 @@
 // Ranks' reports: their line, what is made of several, then damaged ones.
 #include "../unit/check.h"
-#include "common/run_report.h"
 #include "cli/scale/job.h"
+#include "common/run_report.h"
 
 struct rank {
     size_t rank;

@@ -1,8 +1,8 @@
 // `tools/lab probe` on a made-up core, with a clock that only the loops move, so that no noise can
 // change what it finds. These functions stand in for common/gauge.c and cli/probe/loops.c.
-#include "common/gauge.h"
 #include "cli/commands/commands.h"
 #include "cli/probe/loops.h"
+#include "common/gauge.h"
 
 static const double cycle_ns = 0.25;
 static double clock_ns;

@@ -1,5 +1,6 @@
 // Properties of the parsers of sizes and of text files, and of the number and CSV writers.
 #include "../unit/check.h"
+#include "../unit/read_results.h"
 #include "common/number.h"
 #include "common/results.h"
 

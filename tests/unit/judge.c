@@ -2,8 +2,9 @@
 // then on each goal. The run may be recorded or made up, and so may the facts, which are a probe's
 // CSV.
 // In place of the CSV it takes what --report wrote, which also has the paired speedups.
-#include "common/files.h"
 #include "cli/judge/verdict.h"
+#include "common/files.h"
+#include "read_results.h"
 
 static char *read_or_fail(const char *path) {
     const char *error;

@@ -4,11 +4,11 @@
 // make_class --seal NOTE [LAB] gives an edited record a fitting checksum, and with LAB the digests
 // of that lab's files as they are, as `tools/lab check` would. make_class --version ID VERSIONS
 // prints the version that `bin/NN --student ID` would run.
-#include "common/run_report.h"
 #include "check.h"
+#include "cli/note/note.h"
 #include "cli/note/record.h"
 #include "cli/note/writer.h"
-#include "cli/note/note.h"
+#include "common/run_report.h"
 
 #include <sys/stat.h>
 

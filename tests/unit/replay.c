@@ -3,8 +3,9 @@
 // out, `disturbed`, `wrong` and `per-student` set what they name, and `say=TEXT` only prints a
 // message. In a disturbed run each interval reaches down to half, unless the word is
 // `disturbed=1` or the like.
-#include "common/run_report.h"
 #include "check.h"
+#include "common/run_report.h"
+#include "read_results.h"
 
 static void change(struct run_report *report, char *word, double *slowdown) {
     char *const equals = strchr(word, '=');

@@ -1,6 +1,6 @@
 // tools/lab: picks the subcommand.
-#include "common/version.h"
 #include "cli/commands/commands.h"
+#include "common/version.h"
 
 #include <signal.h>
 

@@ -27,8 +27,8 @@ struct syntax {
     const char *command; // Such as "tools/lab predict".
     const char *words;   // What it takes besides flags, such as "NN|FILE"; NULL for nothing.
     size_t most_words;
-    const char *rest;        // What may follow `--`, such as "CFLAGS"; NULL for nothing.
-    bool word_starts_rest;   // The `--` may be left out, as before a program to run.
+    const char *rest;      // What may follow `--`, such as "CFLAGS"; NULL for nothing.
+    bool word_starts_rest; // The `--` may be left out, as before a program to run.
     const char *about;
     const struct flag *flags; // May be NULL.
     void (*more_help)(void);  // If not NULL, it prints after the flags.

@@ -94,11 +94,9 @@ const struct result *results_find(const struct results *results, const char *var
     return NULL;
 }
 
-static const char csv_header[] = "lab,variant,size,elements,metric,value,low,high,source";
-
 // No program here calls setlocale, so the decimal mark is always a point.
 void results_write_csv(const struct results *results, const char *lab, FILE *file) {
-    fprintf(file, "%s\n", csv_header);
+    fprintf(file, "%s\n", RESULTS_CSV_HEADER);
     for (size_t i = 0; i < results->count; i++) {
         const struct result *const row = &results->items[i];
         fprintf(file, "%s,", lab);
@@ -108,37 +106,4 @@ void results_write_csv(const struct results *results, const char *lab, FILE *fil
                 format_number(row->figure.value, 5).text, format_number(row->figure.low, 5).text,
                 format_number(row->figure.high, 5).text, source_name(row->source));
     }
-}
-
-static bool read_number_cell(const char *cell, double *number) {
-    char *end;
-    const double value = strtod(cell, &end);
-    *number = *cell ? value : NAN;
-    return !*end && isfinite(value);
-}
-
-static bool read_row(const struct strings *line, struct results *results) {
-    enum { LAB, VARIANT, SIZE, ELEMENTS, METRIC, VALUE, LOW, HIGH, SOURCE, COLUMNS };
-    char *const *const cells = line->items;
-    if (line->count != COLUMNS)
-        return line->count == 1 && !*cells[0];
-    struct result row = {.metric = metric_named(cells[METRIC]),
-                         .source = source_named(cells[SOURCE])};
-    const bool valid = row.metric < METRIC_COUNT && row.source < SOURCE_COUNT && *cells[VALUE] &&
-                       read_number_cell(cells[SIZE], &row.size) &&
-                       read_number_cell(cells[ELEMENTS], &row.elements) &&
-                       read_number_cell(cells[VALUE], &row.figure.value) &&
-                       read_number_cell(cells[LOW], &row.figure.low) &&
-                       read_number_cell(cells[HIGH], &row.figure.high);
-    if (valid)
-        results_add(results, cells[VARIANT], row);
-    return valid;
-}
-
-bool results_read_csv(const char *csv, struct results *results) {
-    const struct sheet sheet = sheet_parse(csv, ',');
-    bool valid = sheet.count > 0 && same(strings_join(&sheet.items[0], ","), csv_header);
-    for (size_t i = 1; valid && i < sheet.count; i++)
-        valid = read_row(&sheet.items[i], results);
-    return valid;
 }

@@ -81,8 +81,8 @@ enum source source_named(const char *name);
 void results_add(struct results *results, const char *variant, struct result row);
 const struct result *results_find(const struct results *results, const char *variant,
                                   enum metric metric);
+
+#define RESULTS_CSV_HEADER "lab,variant,size,elements,metric,value,low,high,source"
 void results_write_csv(const struct results *results, const char *lab, FILE *file);
-// Adds the rows that a lab binary wrote. False when a line is not such a row.
-bool results_read_csv(const char *csv, struct results *results);
 
 #endif

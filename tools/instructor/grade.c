@@ -1,7 +1,7 @@
 // tools/lab grade: marks a class's notes. It reads them as text, and runs nothing of a student's.
 // grade/class.h has the steps.
-#include "common/table.h"
 #include "cli/commands/commands.h"
+#include "common/table.h"
 #include "instructor/grade/assess.h"
 #include "instructor/grade/marks.h"
 #include "instructor/grade/output.h"

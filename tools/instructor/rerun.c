@@ -1,12 +1,12 @@
 // tools/lab rerun: builds and checks the class's code against this course's own labs, in a sandbox.
 // In there, `tools/lab rerun --inside` judges one file and prints its result as a message.
+#include "cli/commands/commands.h"
+#include "cli/judge/judge.h"
+#include "cli/note/letters.h"
+#include "cli/note/record.h"
 #include "common/message.h"
 #include "common/number.h"
 #include "common/table.h"
-#include "cli/commands/commands.h"
-#include "cli/judge/judge.h"
-#include "cli/note/record.h"
-#include "cli/note/letters.h"
 #include "instructor/grade/guide.h"
 #include "instructor/grade/output.h"
 #include "instructor/grade/reruns.h"

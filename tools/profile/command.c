@@ -6,9 +6,9 @@
 //   code.h        finds a function's hot loop in objdump's code
 //   bound.h       gathers the evidence on that loop, and names its bound
 //   view.h      prints it all, and flame.h draws it
+#include "cli/commands/commands.h"
 #include "common/files.h"
 #include "common/table.h"
-#include "cli/commands/commands.h"
 #include "profile/flame.h"
 #include "profile/view.h"
 

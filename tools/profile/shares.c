@@ -1,8 +1,8 @@
 #include "profile/shares.h"
 
+#include "cli/model/nearest.h"
 #include "common/gauge.h"
 #include "common/machine.h"
-#include "cli/model/nearest.h"
 
 #include <inttypes.h>
 

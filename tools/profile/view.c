@@ -1,10 +1,10 @@
 #include "profile/view.h"
 
+#include "cli/course.h"
 #include "common/csv.h"
 #include "common/files.h"
 #include "common/number.h"
 #include "common/table.h"
-#include "cli/course.h"
 
 #include <inttypes.h>
 

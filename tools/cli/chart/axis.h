@@ -2,8 +2,8 @@
 #ifndef AXIS_H
 #define AXIS_H
 
-#include "common/number.h"
 #include "cli/chart/chart.h"
+#include "common/number.h"
 
 enum { MOST_TICKS = 12 };
 

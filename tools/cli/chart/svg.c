@@ -1,7 +1,7 @@
 // A chart as an SVG picture. It has a white background, so that it can be read on a dark page.
-#include "common/stats.h"
 #include "cli/chart/axis.h"
 #include "cli/chart/pen.h"
+#include "common/stats.h"
 
 // In pixels.
 enum { WIDTH = 760, TOP = 62, PANEL = 210, GAP = 42, FRAME_LEFT = 72, FRAME_RIGHT = 600 };

@@ -1,6 +1,6 @@
 // The chart in plain characters: a letter for each series, so that it needs no colour.
-#include "common/table.h"
 #include "cli/chart/axis.h"
+#include "common/table.h"
 
 enum { ROWS = 13, COLUMNS = 68, MARGIN = 8 };
 

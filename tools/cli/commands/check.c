@@ -1,11 +1,11 @@
 // tools/lab check: the claims, the exercise and the note, and then the one next thing to do.
-#include "common/process.h"
-#include "common/table.h"
 #include "cli/commands/commands.h"
 #include "cli/note/letters.h"
 #include "cli/note/progress.h"
 #include "cli/note/recording.h"
 #include "cli/note/writer.h"
+#include "common/process.h"
+#include "common/table.h"
 
 #include <sys/stat.h>
 

@@ -1,10 +1,10 @@
 // tools/lab counters: the counts in perf stat's logs, as tables or as CSV.
-#include "common/csv.h"
-#include "common/number.h"
-#include "common/table.h"
 #include "cli/commands/commands.h"
 #include "cli/counters/log.h"
 #include "cli/note/writer.h"
+#include "common/csv.h"
+#include "common/number.h"
+#include "common/table.h"
 
 #include <unistd.h>
 

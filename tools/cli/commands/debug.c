@@ -1,9 +1,9 @@
 // tools/lab debug: runs a student's code under sanitizers, and shows a fault at its own line.
+#include "cli/commands/commands.h"
+#include "cli/note/progress.h"
 #include "common/files.h"
 #include "common/process.h"
 #include "common/table.h"
-#include "cli/commands/commands.h"
-#include "cli/note/progress.h"
 
 #include <unistd.h>
 

@@ -1,5 +1,8 @@
 // tools/lab doctor: what this machine can measure, and the command that fixes each lack. It checks
 // the hardware, the system and the checkout, the ways to count cycles, and the outside programs.
+#include "cli/commands/commands.h"
+#include "cli/course.h"
+#include "cli/model/nearest.h"
 #include "common/counter.h"
 #include "common/files.h"
 #include "common/gauge.h"
@@ -7,9 +10,6 @@
 #include "common/number.h"
 #include "common/process.h"
 #include "common/table.h"
-#include "cli/commands/commands.h"
-#include "cli/course.h"
-#include "cli/model/nearest.h"
 
 #include <locale.h>
 #include <unistd.h>

@@ -1,8 +1,8 @@
 // tools/lab enter: puts counts that were read in a profiler, such as Instruments, in a note.
-#include "common/table.h"
 #include "cli/commands/commands.h"
 #include "cli/note/letters.h"
 #include "cli/note/writer.h"
+#include "common/table.h"
 
 // A German Mac shows twelve thousand as 12.000.
 static bool is_grouped(const char *typed) {

@@ -1,8 +1,8 @@
 // tools/lab hint: one more hint each time.
-#include "common/files.h"
-#include "common/table.h"
 #include "cli/commands/commands.h"
 #include "cli/note/progress.h"
+#include "common/files.h"
+#include "common/table.h"
 
 // A hint is a paragraph of expected/NN/FILE.
 static struct strings read_hints(const struct lab_folder *lab, const char *file) {

@@ -1,8 +1,8 @@
 // tools/lab list: how far a student has come in each lab.
-#include "common/files.h"
-#include "common/table.h"
 #include "cli/commands/commands.h"
 #include "cli/note/progress.h"
+#include "common/files.h"
+#include "common/table.h"
 
 // What 80 columns leave for it.
 enum { TITLE_WIDTH = 40 };

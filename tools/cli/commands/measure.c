@@ -1,11 +1,11 @@
 // tools/lab measure: times and compares the functions of a user's own C files.
-#include "common/files.h"
-#include "common/number.h"
-#include "common/process.h"
 #include "cli/chart/plot.h"
 #include "cli/commands/commands.h"
 #include "cli/course.h"
 #include "cli/measure/own_loops.h"
+#include "common/files.h"
+#include "common/number.h"
+#include "common/process.h"
 
 struct measure_options {
     struct strings paths, variants, compiler_flags;

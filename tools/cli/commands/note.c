@@ -1,11 +1,11 @@
 // tools/lab note: creates a lab's note, or records a run in it.
-#include "common/files.h"
-#include "common/table.h"
 #include "cli/chart/plot.h"
 #include "cli/commands/commands.h"
 #include "cli/note/progress.h"
 #include "cli/note/recording.h"
 #include "cli/note/writer.h"
+#include "common/files.h"
+#include "common/table.h"
 
 #include <sys/stat.h>
 

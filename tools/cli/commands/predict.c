@@ -1,10 +1,10 @@
 // tools/lab predict: llvm-mca on each hot loop of a lab, a C file or an assembly file.
-#include "common/table.h"
 #include "cli/commands/commands.h"
 #include "cli/course.h"
 #include "cli/model/model_view.h"
 #include "cli/model/nearest.h"
 #include "cli/model/subject.h"
+#include "common/table.h"
 
 #include <strings.h>
 

@@ -1,9 +1,9 @@
 // tools/lab probe: shows the facts of this core, and measures them first if need be.
 #include "cli/probe/probe.h"
+#include "cli/commands/commands.h"
 #include "common/machine.h"
 #include "common/number.h"
 #include "common/table.h"
-#include "cli/commands/commands.h"
 
 static const char *const meanings[FACT_COUNT] = {
     [FACT_WIDTH] = "instructions a cycle",

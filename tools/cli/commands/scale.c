@@ -1,11 +1,11 @@
 // tools/lab scale: a scaling study, as a table or CSV, and as a chart.
-#include "common/machine.h"
-#include "common/number.h"
-#include "common/table.h"
 #include "cli/chart/plot.h"
 #include "cli/commands/commands.h"
 #include "cli/note/writer.h"
 #include "cli/scale/study.h"
+#include "common/machine.h"
+#include "common/number.h"
+#include "common/table.h"
 
 enum { MOST_RANKS = 4096 };
 

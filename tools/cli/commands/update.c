@@ -1,8 +1,8 @@
 // tools/lab update: brings a newer handout into a student's copy. tools/update.sh does the work, as
 // `make handout` needs it too.
-#include "common/process.h"
 #include "cli/commands/commands.h"
 #include "cli/course.h"
+#include "common/process.h"
 
 enum status run_update(char *const *arguments) {
     const struct syntax syntax = {

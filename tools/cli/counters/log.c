@@ -1,7 +1,7 @@
 #include "cli/counters/log.h"
 
-#include "common/files.h"
 #include "cli/counters/stream.h"
+#include "common/files.h"
 
 enum { RANK_LIMIT = 1 << 16, LINE_LIMIT = 4096, QUOTE_LIMIT = 160 };
 

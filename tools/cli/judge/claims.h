@@ -3,8 +3,8 @@
 #ifndef CLAIMS_H
 #define CLAIMS_H
 
-#include "common/facts.h"
 #include "cli/course.h"
+#include "common/facts.h"
 
 enum term_kind {
     TERM_NUMBER,

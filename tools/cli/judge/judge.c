@@ -10,10 +10,10 @@
 // On a quiet machine a starter is so far from its goal that the verdict is certain after one run.
 #include "cli/judge/judge.h"
 
+#include "cli/probe/probe.h"
 #include "common/gauge.h"
 #include "common/process.h"
 #include "common/table.h"
-#include "cli/probe/probe.h"
 
 enum {
     MOST_RUNS = 5,

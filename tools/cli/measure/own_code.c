@@ -1,12 +1,12 @@
 #include "cli/measure/own_code.h"
 
 #include "asm/annotate.h"
+#include "cli/course.h"
+#include "cli/model/compile.h"
 #include "common/files.h"
 #include "common/process.h"
 #include "common/table.h"
 #include "common/temporary.h"
-#include "cli/course.h"
-#include "cli/model/compile.h"
 #include "harness/lab.h"
 
 static const char example[] =

@@ -1,9 +1,9 @@
 #include "cli/measure/own_loops.h"
 
 #include "asm/loops.h"
-#include "common/table.h"
 #include "cli/model/model.h"
 #include "cli/model/nearest.h"
+#include "common/table.h"
 
 // A call to one of these is not where a function does its work.
 static const char bookkeeping[] =

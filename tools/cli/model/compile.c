@@ -1,7 +1,7 @@
 #include "cli/model/compile.h"
 
-#include "common/process.h"
 #include "cli/course.h"
+#include "common/process.h"
 
 struct strings own_compiler(void) {
     const char *const chosen = getenv("CC");

@@ -1,8 +1,8 @@
 #include "cli/model/nearest.h"
 
-#include "common/files.h"
 #include "cli/course.h"
 #include "cli/probe/probe.h"
+#include "common/files.h"
 
 // Each test is COPIES instructions that do not depend on each other.
 enum test { TEST_MULTIPLIES, TEST_ADDS, TEST_LOADS, TESTS };

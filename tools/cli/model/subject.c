@@ -1,9 +1,9 @@
 #include "cli/model/subject.h"
 
 #include "asm/dialects.h"
-#include "common/files.h"
 #include "cli/course.h"
 #include "cli/model/compile.h"
+#include "common/files.h"
 
 static char *read_assembly(const char *path, const char *shown) {
     const char *error;

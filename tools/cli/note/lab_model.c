@@ -1,11 +1,11 @@
 #include "cli/note/lab_model.h"
 
-#include "common/message.h"
-#include "common/number.h"
-#include "common/temporary.h"
 #include "cli/model/model.h"
 #include "cli/model/nearest.h"
 #include "cli/model/subject.h"
+#include "common/message.h"
+#include "common/number.h"
+#include "common/temporary.h"
 
 #include <unistd.h>
 

@@ -13,8 +13,8 @@
 // unreadable is left in `fault`.
 #include "cli/note/note.h"
 
-#include "common/files.h"
 #include "cli/note/letters.h"
+#include "common/files.h"
 
 static bool find_record(struct note *note, const char **error) {
     size_t seen = 0, stray = 0;
@@ -72,7 +72,8 @@ struct reader {
     size_t variant, metric, typed; // The table's columns.
 };
 
-char *student_in_line(const char *line) {
+// What follows `Student:`, if this is that line and it has a name; else NULL.
+static char *student_in_line(const char *line) {
     const char *rest = after_letters(line, "student");
     rest = rest ? rest + strspn(rest, "*_ ") : "";
     if (!*rest || next_plain(&rest) != ':')

@@ -46,8 +46,6 @@ struct note note_read(const char *path, const struct note *template);
 struct note note_read_lines(const char *path);
 // Sets `student` in a note that has only its lines.
 void note_find_student(struct note *note);
-// What follows `Student:`, if this is that line and it has a name; else NULL.
-char *student_in_line(const char *line);
 
 // labs/NN-name/note.md. Ends the program when it cannot be read.
 struct note note_template(const struct lab_folder *lab);

@@ -6,8 +6,8 @@
 //     amount   = numeral [exponent] [/ numeral] [k | M | %]
 #include "cli/note/quantity.h"
 
-#include "common/results.h"
 #include "cli/note/letters.h"
+#include "common/results.h"
 
 static const char digits[] = "0123456789";
 static const char no_number[] = "is not a number; write one such as 4, 0.25, 1/16, 246k or 3-5";

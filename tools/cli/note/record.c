@@ -10,8 +10,8 @@
 // A field that this release does not know is passed over, so adding one needs no new format.
 #include "cli/note/record.h"
 
-#include "common/files.h"
 #include "cli/note/letters.h"
+#include "common/files.h"
 
 #include <inttypes.h>
 #include <strings.h>
@@ -332,7 +332,8 @@ char *file_checksums(const struct lab_folder *lab, enum task task) {
 }
 
 // Names are compared by their letters, as a Markdown editor may have written a_b.c as a\_b.c.
-bool lists_checksum(const struct strings *words, const char *name, uint32_t checksum) {
+// Whether `words`, which are those of such a list, give the file `name` this checksum.
+static bool lists_checksum(const struct strings *words, const char *name, uint32_t checksum) {
     for (size_t i = 0; i + 1 < words->count; i += 2)
         if (strtoul(words->items[i + 1], NULL, 16) == checksum &&
             same_letters(words->items[i], name))

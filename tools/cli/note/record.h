@@ -116,8 +116,6 @@ time_t recorded_date(const char *stamp);
 // and `grade` a changed lab. This is that list for the files in this checkout:
 // "build.sh 1a2b3c4d, exercise.c 5e6f7a8b, kernel.c 9c0d1e2f, claims 3a4b5c6d".
 char *file_checksums(const struct lab_folder *lab, enum task task);
-// Whether `words`, which are those of such a list, give the file `name` this checksum.
-bool lists_checksum(const struct strings *words, const char *name, uint32_t checksum);
 // Whether `text` is what the file of that name held. White space and line ends do not count.
 bool checksum_matches(const char *recorded, const char *name, const char *text);
 // The names of the files in `ours` that `recorded` lacks or has another checksum for, leaving out

@@ -1,10 +1,10 @@
 #include "cli/note/recording.h"
 
 #include "asm/annotate.h"
-#include "common/files.h"
-#include "common/machine.h"
 #include "cli/note/lab_model.h"
 #include "cli/note/letters.h"
+#include "common/files.h"
+#include "common/machine.h"
 
 #include <sys/utsname.h>
 

@@ -10,10 +10,10 @@
 // measured.
 #include "cli/note/writer.h"
 
-#include "common/files.h"
-#include "common/gauge.h"
 #include "cli/note/letters.h"
 #include "cli/note/progress.h"
+#include "common/files.h"
+#include "common/gauge.h"
 
 #include <inttypes.h>
 #include <unistd.h>

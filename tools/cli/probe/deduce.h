@@ -3,8 +3,8 @@
 #ifndef PROBE_DEDUCE_H
 #define PROBE_DEDUCE_H
 
-#include "common/facts.h"
 #include "cli/probe/curves.h"
+#include "common/facts.h"
 
 // A fact whose curve is missing, or has no clear step, is absent. One that rests on a shared point
 // has the source SOURCE_SHARED, and an interval that reaches to what a core of its own might give.

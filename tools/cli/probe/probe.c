@@ -1,13 +1,13 @@
 #include "cli/probe/probe.h"
 
+#include "cli/course.h"
+#include "cli/probe/deduce.h"
+#include "cli/probe/survey.h"
 #include "common/files.h"
 #include "common/machine.h"
 #include "common/message.h"
 #include "common/process.h"
 #include "common/temporary.h"
-#include "cli/course.h"
-#include "cli/probe/deduce.h"
-#include "cli/probe/survey.h"
 
 #include <sys/stat.h>
 #include <time.h>
@@ -77,7 +77,8 @@ static struct facts measure(enum survey_scope scope) {
     return facts;
 }
 
-struct facts kept_facts(void) {
+// Those of LAB_FACTS, or the kept ones, or none. Any fact may be absent.
+static struct facts kept_facts(void) {
     return facts_load(bin_folder());
 }
 

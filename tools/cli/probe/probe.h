@@ -7,8 +7,6 @@
 
 #include "common/facts.h"
 
-// Those of LAB_FACTS, or the kept ones, or none. Any fact may be absent.
-struct facts kept_facts(void);
 // The same, but when there are none it probes first, which takes seconds and says so on stderr.
 struct facts probed_facts(void);
 // The same, but when there are none it measures only the width, the three rates and the multiply's

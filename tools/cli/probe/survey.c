@@ -4,12 +4,12 @@
 // so that there is an answer even if the sibling is never idle.
 #include "cli/probe/survey.h"
 
+#include "cli/probe/deduce.h"
+#include "cli/probe/experiments.h"
 #include "common/cores.h"
 #include "common/gauge.h"
 #include "common/machine.h"
 #include "common/sibling.h"
-#include "cli/probe/deduce.h"
-#include "cli/probe/experiments.h"
 
 enum { WANTED_SAMPLES = 9 };
 

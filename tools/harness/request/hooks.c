@@ -4,8 +4,8 @@
 // sweep. None of that is in the core. Each is a kit that is plugged in at the start, as a lab's own
 // `.hooks` is. The core calls the hooks_ functions at the right moments.
 //
-// The harness, the lab and its kits all put their flags in one table (common/flags.h), so --help and
-// the message for an unknown flag list them all.
+// The harness, the lab and its kits all put their flags in one table (common/flags.h), so --help
+// and the message for an unknown flag list them all.
 #include "harness/request/hooks.h"
 
 #include <sys/stat.h>

@@ -2,10 +2,10 @@
 // is judged by its text, by the note's record, and by what `tools/lab rerun` found.
 #include "instructor/grade/assess.h"
 
-#include "common/files.h"
-#include "cli/note/record.h"
 #include "cli/note/letters.h"
 #include "cli/note/progress.h"
+#include "cli/note/record.h"
+#include "common/files.h"
 #include "instructor/grade/copies.h"
 #include "instructor/grade/guide.h"
 #include "instructor/grade/reruns.h"

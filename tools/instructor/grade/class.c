@@ -1,9 +1,9 @@
 // Sets up a class from its folder, and keeps its entries' flags and the arithmetic of their marks.
 #include "instructor/grade/class.h"
 
-#include "common/files.h"
 #include "cli/note/letters.h"
 #include "cli/note/note.h"
+#include "common/files.h"
 #include "instructor/handin/dates.h"
 #include "instructor/handin/join.h"
 

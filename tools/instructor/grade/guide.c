@@ -1,9 +1,9 @@
 // Finds the sections of a marking guide, and a student's row in its table of versions.
 #include "instructor/grade/guide.h"
 
+#include "cli/note/letters.h"
 #include "common/files.h"
 #include "common/run_report.h"
-#include "cli/note/letters.h"
 
 struct lines guide_read(const struct lab_folder *lab) {
     const char *const text = read_text(expected_path(lab, "answers.md"), NULL);

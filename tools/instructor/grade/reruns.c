@@ -1,10 +1,10 @@
 // Reads, ranks and writes the results in rerun.csv.
 #include "instructor/grade/reruns.h"
 
+#include "cli/note/letters.h"
 #include "common/csv.h"
 #include "common/files.h"
 #include "common/number.h"
-#include "cli/note/letters.h"
 #include "instructor/grade/rubric.h"
 
 #include <inttypes.h>

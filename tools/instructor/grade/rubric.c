@@ -1,9 +1,9 @@
 // Parses a rubric, and works out each lab's scheme from its parts.
 #include "instructor/grade/rubric.h"
 
-#include "common/files.h"
 #include "cli/course.h"
 #include "cli/note/letters.h"
+#include "common/files.h"
 #include "instructor/handin/dates.h"
 
 static const char digits[] = "0123456789";

@@ -1,9 +1,9 @@
 // Reads a roster by its headings, whichever system wrote them.
 #include "instructor/handin/roster.h"
 
+#include "cli/note/letters.h"
 #include "common/csv.h"
 #include "common/files.h"
-#include "cli/note/letters.h"
 
 // The letters of each heading. A bare "ID" is Canvas's own only in a file from Canvas.
 static const char *const headings[DETAIL_COUNT] = {

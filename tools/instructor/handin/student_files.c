@@ -1,10 +1,10 @@
 // Chooses among a student's files, and reads them.
 #include "instructor/handin/student_files.h"
 
+#include "cli/note/letters.h"
 #include "common/files.h"
 #include "common/process.h"
 #include "common/temporary.h"
-#include "cli/note/letters.h"
 
 #include <sys/stat.h>
 

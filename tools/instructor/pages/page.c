@@ -1,8 +1,8 @@
 // Opens and closes a page, and renders one student's marks and work.
 #include "instructor/pages/page.h"
 
-#include "common/files.h"
 #include "cli/note/letters.h"
+#include "common/files.h"
 
 // The policy forbids the browser to fetch anything, whatever a page should come to hold.
 static const char opening[] =

@@ -1,8 +1,8 @@
 // Writes the report: the class, the flags, and for each lab its chart and its notes.
-#include "common/encoding.h"
-#include "common/stats.h"
 #include "cli/chart/axis.h"
 #include "cli/chart/pen.h"
+#include "common/encoding.h"
+#include "common/stats.h"
 #include "instructor/pages/page.h"
 
 static void add_title(struct text *page, const struct class *class) {
