@@ -1,5 +1,5 @@
 // What every file of the tools uses: C's standard library, memory, errors and strings. Each header
-// includes this one, so no other file need name these.
+// includes this one, so no other file need name these. math.h is left out, as it is slow to read.
 #ifndef COMMON_H
 #define COMMON_H
 
@@ -9,7 +9,6 @@
 
 #include <ctype.h>
 #include <errno.h>
-#include <math.h>
 #include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>

@@ -3,6 +3,8 @@
 #include "common/gauge.h"
 #include "common/machine.h"
 
+#include <math.h>
+
 // From the kernel's perf_event.h, which other systems lack.
 enum { HARDWARE = 0, CACHE = 3, L1D = 0, LAST_LEVEL = 2, WRITE = 1 << 8, MISS = 1 << 16 };
 enum { PMU_TYPE_SHIFT = 32 };

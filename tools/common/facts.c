@@ -5,6 +5,7 @@
 #include "common/machine.h"
 #include "common/number.h"
 
+#include <math.h>
 #include <sys/utsname.h>
 #include <unistd.h>
 

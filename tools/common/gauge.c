@@ -1,5 +1,6 @@
 #include "common/gauge.h"
 
+#include <math.h>
 #include <time.h>
 
 #if defined(__x86_64__)

@@ -1,5 +1,6 @@
 #include "common/machine.h"
 
+#include <math.h>
 #include <sched.h>
 #include <sys/resource.h>
 #include <unistd.h>

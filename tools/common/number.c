@@ -1,5 +1,7 @@
 #include "common/number.h"
 
+#include <math.h>
+
 bool parse_count(const char *string, size_t *count) {
     size_t value = 0;
     if (!isdigit((unsigned char)*string))

@@ -3,6 +3,8 @@
 #include "common/csv.h"
 #include "common/number.h"
 
+#include <math.h>
+
 struct interval exactly(double value) {
     return (struct interval){value, NAN, NAN};
 }

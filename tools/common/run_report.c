@@ -2,6 +2,8 @@
 
 #include "common/message.h"
 
+#include <math.h>
+
 static void transfer_interval(struct message *message, struct interval *figure) {
     transfer_real(message, &figure->value);
     transfer_real(message, &figure->low);

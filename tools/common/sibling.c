@@ -5,6 +5,7 @@
 #include "common/machine.h"
 #include "common/stats.h"
 
+#include <math.h>
 #include <unistd.h>
 
 // A reading is the ratio of two timings that are each good to about 1%. So those of an undisturbed

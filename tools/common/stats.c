@@ -1,5 +1,7 @@
 #include "common/stats.h"
 
+#include <math.h>
+
 void numbers_add(struct numbers *numbers, double value) {
     APPEND(double, numbers, value);
 }

@@ -3,6 +3,8 @@
 #include "common/files.h"
 #include "common/number.h"
 
+#include <math.h>
+
 #ifdef __APPLE__
 #include <sys/sysctl.h>
 #endif

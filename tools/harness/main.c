@@ -13,6 +13,8 @@
 #include "harness/run/supervise.h"
 #include "harness/run/untimed.h"
 
+#include <math.h>
+
 // The usual run: all variants at one size.
 static bool measure_once(const struct options *options, struct run_report *report) {
     struct job job = options->job;

@@ -12,6 +12,8 @@
 #include "instructor/grade/reruns.h"
 #include "instructor/grade/sandbox.h"
 
+#include <math.h>
+
 struct inside_result {
     enum rerun_outcome outcome;
     enum metric metric; // METRIC_COUNT when nothing was measured.

@@ -1,5 +1,6 @@
 #include "profile/bound.h"
 
+#include <math.h>
 #include <unistd.h>
 
 const char *bound_name(enum bound bound) {

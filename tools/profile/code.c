@@ -5,6 +5,7 @@
 #include "common/stats.h"
 
 #include <inttypes.h>
+#include <math.h>
 
 struct code code_read(const char *disassembly) {
     const struct listing listing = listing_parse(assembly_of_disassembly(disassembly));

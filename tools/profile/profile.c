@@ -2,6 +2,8 @@
 
 #include "common/encoding.h"
 
+#include <math.h>
+
 // A name is the user's text. It must not steer a terminal, or break a line.
 static char *printable(const char *raw) {
     char *const name = as_utf8(raw);

@@ -5,6 +5,7 @@
 #include "common/machine.h"
 
 #include <inttypes.h>
+#include <math.h>
 
 struct interval sampled_share(double seen, double samples) {
     const double z = 1.96, share = seen / samples, added = z * z / samples,

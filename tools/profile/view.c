@@ -7,6 +7,7 @@
 #include "common/table.h"
 
 #include <inttypes.h>
+#include <math.h>
 
 // At most so many characters, and none that could steer a terminal.
 static char *fitted(const char *words, size_t most) {

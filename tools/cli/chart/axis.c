@@ -1,5 +1,7 @@
 #include "cli/chart/axis.h"
 
+#include <math.h>
+
 double axis_place(const struct axis *axis, double value) {
     const double inside = fmin(fmax(value, axis->low), axis->high);
     return axis->log ? log(inside / axis->low) / log(axis->high / axis->low)

@@ -1,6 +1,8 @@
 // Builds a chart. svg.c and terminal.c draw it.
 #include "cli/chart/chart.h"
 
+#include <math.h>
+
 static struct panel *find_panel(struct chart *chart, const char *label) {
     for (size_t i = 0; i < chart->count; i++)
         if (same(chart->items[i].label, label))

@@ -5,6 +5,7 @@
 #include "common/number.h"
 #include "common/process.h"
 
+#include <math.h>
 #include <unistd.h>
 
 // A row's place on the x axis. NAN for a variant that ignores the swept parameter.

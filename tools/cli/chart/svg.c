@@ -3,6 +3,8 @@
 #include "cli/chart/pen.h"
 #include "common/stats.h"
 
+#include <math.h>
+
 // In pixels.
 enum { WIDTH = 760, TOP = 62, PANEL = 210, GAP = 42, FRAME_LEFT = 72, FRAME_RIGHT = 600 };
 enum { MARKER_PIXELS = 7, KEY_ROW_PIXELS = 17 };

@@ -2,6 +2,8 @@
 #include "cli/chart/axis.h"
 #include "common/table.h"
 
+#include <math.h>
+
 enum { ROWS = 13, COLUMNS = 68, MARGIN = 8 };
 
 struct grid {

@@ -7,6 +7,7 @@
 #include "common/process.h"
 #include "common/table.h"
 
+#include <math.h>
 #include <sys/stat.h>
 
 // The claims and the costs would give away what is still to be predicted.

@@ -6,6 +6,7 @@
 #include "common/number.h"
 #include "common/table.h"
 
+#include <math.h>
 #include <unistd.h>
 
 #define CSV_COLUMNS "file,event,ranks,sum,mean,min,max,status"

@@ -12,6 +12,7 @@
 #include "common/table.h"
 
 #include <locale.h>
+#include <math.h>
 #include <unistd.h>
 
 enum severity { OK, NOTE, LACK };

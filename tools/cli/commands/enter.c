@@ -4,6 +4,8 @@
 #include "cli/note/writer.h"
 #include "common/table.h"
 
+#include <math.h>
+
 // A German Mac shows twelve thousand as 12.000.
 static bool is_grouped(const char *typed) {
     const char *const point = strrchr(typed, '.');

@@ -6,6 +6,7 @@
 #include "cli/model/subject.h"
 #include "common/table.h"
 
+#include <math.h>
 #include <strings.h>
 
 // llvm-mca takes a second or more from 2,000 instructions or 50 regions.

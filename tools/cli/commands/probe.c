@@ -5,6 +5,8 @@
 #include "common/number.h"
 #include "common/table.h"
 
+#include <math.h>
+
 static const char *const meanings[FACT_COUNT] = {
     [FACT_WIDTH] = "instructions a cycle",
     [FACT_ADDS_PER_CYCLE] = "64-bit integers",

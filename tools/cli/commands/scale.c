@@ -7,6 +7,8 @@
 #include "common/number.h"
 #include "common/table.h"
 
+#include <math.h>
+
 enum { MOST_RANKS = 4096 };
 
 // As they were typed. A string is NULL for a flag that was not given.

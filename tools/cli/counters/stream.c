@@ -2,6 +2,8 @@
 
 #include "cli/counters/formats.h"
 
+#include <math.h>
+
 enum { WAITING_LIMIT = 256 };
 
 static void commit_latest(struct stream *stream, struct totals *totals) {

@@ -1,5 +1,7 @@
 #include "cli/counters/tally.h"
 
+#include <math.h>
+
 // CSV and JSON reports have no footer. So once this many counts are pending, the oldest is taken to
 // be complete.
 enum { PENDING_LIMIT = 256 };

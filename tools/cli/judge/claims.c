@@ -10,6 +10,8 @@
 
 #include "common/files.h"
 
+#include <math.h>
+
 static const char name_letters[] =
     "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_";
 

@@ -14,6 +14,8 @@
 #include "common/machine.h"
 #include "common/number.h"
 
+#include <math.h>
+
 const char *verdict_name(enum verdict_kind kind) {
     static const char *const names[] = {
         [VERDICT_SUPPORTED] = "supported",

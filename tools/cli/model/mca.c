@@ -2,6 +2,8 @@
 
 #include "common/system.h"
 
+#include <math.h>
+
 // `path` may be NULL.
 static struct mca identify(const char *path) {
     if (!path)

@@ -3,6 +3,7 @@
 #include "asm/annotate.h"
 #include "asm/decode.h"
 
+#include <math.h>
 #include <unistd.h>
 
 // Starting llvm-mca costs as much as modelling 50 instructions, so regions go to it in batches of

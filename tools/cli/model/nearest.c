@@ -4,6 +4,8 @@
 #include "cli/probe/probe.h"
 #include "common/files.h"
 
+#include <math.h>
+
 // Each test is COPIES instructions that do not depend on each other.
 enum test { TEST_MULTIPLIES, TEST_ADDS, TEST_LOADS, TESTS };
 enum { COPIES = 24 };

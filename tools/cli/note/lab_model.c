@@ -7,6 +7,7 @@
 #include "common/number.h"
 #include "common/temporary.h"
 
+#include <math.h>
 #include <unistd.h>
 
 // A core fuses a compare with its branch and renames moves away, and models often do neither. That

@@ -9,6 +9,8 @@
 #include "cli/note/letters.h"
 #include "common/results.h"
 
+#include <math.h>
+
 static const char digits[] = "0123456789";
 static const char no_number[] = "is not a number; write one such as 4, 0.25, 1/16, 246k or 3-5";
 

@@ -2,6 +2,8 @@
 
 #include "common/sibling.h"
 
+#include <math.h>
+
 size_t quiet_samples(const struct sample_set *set, double idle) {
     size_t count = 0;
     for (size_t i = 0; i < set->gauge_cycles.count; i++)

@@ -1,5 +1,7 @@
 #include "cli/probe/deduce.h"
 
+#include <math.h>
+
 static const struct interval absent = {NAN, NAN, NAN};
 
 // Cycles come from a clock that is calibrated to about 1%.

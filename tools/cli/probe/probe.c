@@ -9,6 +9,7 @@
 #include "common/process.h"
 #include "common/temporary.h"
 
+#include <math.h>
 #include <sys/stat.h>
 #include <time.h>
 #include <unistd.h>

@@ -11,6 +11,8 @@
 #include "common/machine.h"
 #include "common/sibling.h"
 
+#include <math.h>
+
 enum { WANTED_SAMPLES = 9 };
 
 struct survey {

@@ -5,6 +5,7 @@
 #include "common/temporary.h"
 
 #include <fcntl.h>
+#include <math.h>
 #include <poll.h>
 #include <sys/stat.h>
 #include <sys/wait.h>

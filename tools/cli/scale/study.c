@@ -3,6 +3,7 @@
 #include "common/files.h"
 #include "common/gauge.h"
 
+#include <math.h>
 #include <unistd.h>
 
 enum { MOST_LAUNCHES = 5 };

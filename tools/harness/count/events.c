@@ -6,6 +6,8 @@
 #include "harness/data/workload.h"
 #include "harness/run/call.h"
 
+#include <math.h>
+
 // Every core has counters for this many events at once, so Linux need not multiplex them.
 enum { AT_ONCE = 3 };
 enum { KNOWN_LOOP_TRIES = 3 };

@@ -5,6 +5,8 @@
 
 #include "common/number.h"
 
+#include <math.h>
+
 // valgrind needs a line to hold the widest register. The upper limits keep it within an int, and
 // keep emptying the cache cheap.
 static const double least_line = 32, most_line = 65536, most_bytes = 0x1p30, most_l1_bytes = 0x1p24;

@@ -22,6 +22,7 @@
 #include "harness/run/child_state.h"
 
 #include <inttypes.h>
+#include <math.h>
 #include <sys/mman.h>
 
 #define HUGE_FOLDER "/sys/kernel/mm/transparent_hugepage/"

@@ -5,6 +5,8 @@
 #include "harness/data/workload.h"
 #include "harness/kit/kits.h"
 
+#include <math.h>
+
 // A level is three costs in a row that are within 25% of each other, and that are at least 1.8
 // times the level before.
 static const double level_within = 1.25, least_step = 1.8;

@@ -12,6 +12,7 @@
 #include "harness/request/descriptor.h"
 #include "harness/run/call.h"
 
+#include <math.h>
 #include <unistd.h>
 
 // ---- Which rank this process is, and which rows are its own. ----

@@ -8,6 +8,8 @@
 #include "common/files.h"
 #include "common/number.h"
 
+#include <math.h>
+
 enum { LINE_LIMIT_MIB = 4, HEADING_LIMIT = 32, QUOTE_LIMIT = 40 };
 
 // Beyond this, a sum of squares overflows.

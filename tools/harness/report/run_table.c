@@ -8,6 +8,8 @@
 #include "harness/report/warnings.h"
 #include "harness/request/descriptor.h"
 
+#include <math.h>
+
 // The table must fit 80 columns. It is made narrower by these steps, until it does.
 enum squeeze {
     ROOMY,

@@ -9,6 +9,7 @@
 #include "harness/request/hooks.h"
 
 #include <inttypes.h>
+#include <math.h>
 #include <signal.h>
 
 static const char *explain_wrong(size_t variant, const struct fault *fault) {

@@ -25,6 +25,7 @@
 #include "harness/run/cpu_state.h"
 #include "harness/run/relaunch.h"
 
+#include <math.h>
 #include <spawn.h>
 #include <unistd.h>
 

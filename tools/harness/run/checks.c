@@ -22,6 +22,8 @@
 #include "harness/request/descriptor.h"
 #include "harness/run/call.h"
 
+#include <math.h>
+
 static size_t granule(void) {
     return lab.granule ? lab.granule : 1;
 }

@@ -22,6 +22,8 @@
 #include "harness/request/descriptor.h"
 #include "harness/run/supervise.h"
 
+#include <math.h>
+
 // With the simulation after it, a default run then still ends within 5 s.
 static const double usual_seconds = 2;
 // A sweep has 30 s for up to 40 sizes, so each has a fifth of the patience, and 1 s for its first

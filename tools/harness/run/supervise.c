@@ -21,6 +21,7 @@
 #include "harness/time/sampler.h"
 
 #include <fcntl.h>
+#include <math.h>
 #include <poll.h>
 #include <sys/resource.h>
 #include <sys/wait.h>

@@ -10,6 +10,8 @@
 #include "harness/report/progress.h"
 #include "harness/request/descriptor.h"
 
+#include <math.h>
+
 // An experiment is started only if it should end by then, which leaves a margin before 30 s.
 static const double budget_seconds = 25;
 

@@ -12,6 +12,7 @@
 #include "common/stats.h"
 #include "harness/run/cpu_state.h"
 
+#include <math.h>
 #include <unistd.h>
 
 // pin.sh leaves one CPU to the process, and names in LAB_CPUS those that it could have chosen. They

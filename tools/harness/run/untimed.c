@@ -12,6 +12,7 @@
 #include "harness/run/supervise.h"
 
 #include <dlfcn.h>
+#include <math.h>
 
 static bool verify(struct job job, bool name_right_ones, struct run_report *report) {
     job.untimed = true;

@@ -4,6 +4,8 @@
 #include "common/sibling.h"
 #include "common/stats.h"
 
+#include <math.h>
+
 // Rounds are moments apart, and reruns are minutes apart, so reruns differ more. If the slowest
 // round is 1% above the value, the interval reaches 1.6% above it.
 static const double rerun_stretch = 1.6;

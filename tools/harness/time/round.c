@@ -4,6 +4,8 @@
 #include "common/sibling.h"
 #include "common/stats.h"
 
+#include <math.h>
+
 // A core's clock keeps its speed for about a millisecond.
 static const double clock_steady_ns = 1e6;
 // Even an idle sibling wakes for an interrupt, so among many readings one in eight may see it.

@@ -4,6 +4,7 @@
 #include "common/sibling.h"
 #include "harness/data/workload.h"
 
+#include <math.h>
 #include <sys/resource.h>
 
 // A core that was idle takes some milliseconds to reach its working speed.

@@ -10,6 +10,8 @@
 #include "instructor/grade/guide.h"
 #include "instructor/grade/reruns.h"
 
+#include <math.h>
+
 // One task of a lab, while the lab is being assessed.
 struct task_review {
     enum task task;

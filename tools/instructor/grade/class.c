@@ -7,6 +7,8 @@
 #include "instructor/handin/dates.h"
 #include "instructor/handin/join.h"
 
+#include <math.h>
+
 struct class class_read(const char *folder, const char *roster, bool single) {
     struct class class = {.students = handins_read(folder, single)};
     struct handins *const students = &class.students;

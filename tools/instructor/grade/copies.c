@@ -4,6 +4,8 @@
 #include "cli/note/letters.h"
 #include "common/files.h"
 
+#include <math.h>
+
 enum {
     PROSE_PHRASE = 4, // Words.
     CODE_PHRASE = 10, // Tokens: about one statement.

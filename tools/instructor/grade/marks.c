@@ -4,6 +4,8 @@
 #include "cli/note/letters.h"
 #include "instructor/handin/dates.h"
 
+#include <math.h>
+
 // One entry, as its rows are read.
 struct merge {
     const struct graded_lab *lab;

@@ -5,6 +5,7 @@
 #include "instructor/handin/join.h"
 
 #include <inttypes.h>
+#include <math.h>
 
 const char *const marks_column_names[MARKS_COLUMNS] = {
     [MARKS_STUDENT] = "student",      [MARKS_LAB] = "lab",

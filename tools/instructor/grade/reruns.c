@@ -8,6 +8,7 @@
 #include "instructor/grade/rubric.h"
 
 #include <inttypes.h>
+#include <math.h>
 
 enum { STUDENT, LAB, TASK, OUTCOME, RANK, METRIC, VALUE, LOW, HIGH, DETAIL, DIGEST, COLUMNS };
 static const char *const headings[COLUMNS] = {"student", "lab",    "task",  "outcome",

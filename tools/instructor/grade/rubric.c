@@ -6,6 +6,8 @@
 #include "common/files.h"
 #include "instructor/handin/dates.h"
 
+#include <math.h>
+
 static const char digits[] = "0123456789";
 
 // Returns what follows the number; NULL without one.

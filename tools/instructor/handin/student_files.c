@@ -6,6 +6,7 @@
 #include "common/process.h"
 #include "common/temporary.h"
 
+#include <math.h>
 #include <sys/stat.h>
 
 const char link_out_message[] =

@@ -13,6 +13,7 @@
 #include "instructor/pages/page.h"
 
 #include <inttypes.h>
+#include <math.h>
 
 // A marker sees the items that are theirs, and the code that the tool has marked.
 static bool is_shown(const struct item *item) {

@@ -4,6 +4,8 @@
 #include "cli/note/letters.h"
 #include "common/files.h"
 
+#include <math.h>
+
 // The policy forbids the browser to fetch anything, whatever a page should come to hold.
 static const char opening[] =
     "<!doctype html>\n<html lang=en><meta charset=utf-8>\n"

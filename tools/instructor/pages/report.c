@@ -5,6 +5,8 @@
 #include "common/stats.h"
 #include "instructor/pages/page.h"
 
+#include <math.h>
+
 static void add_title(struct text *page, const struct class *class) {
     size_t notes = 0, waiting = 0, flagged = 0;
     for (size_t i = 0; i < class->lab_count; i++) {
