@@ -1,6 +1,8 @@
 // Writes the JSON that Gradescope shows to a student.
 #include "instructor/grade/output.h"
 
+#include <math.h>
+
 bool is_our_gradescope(const char *start) {
     return strstr(start, "\"test_name_format\": \"text\",\n  \"tests\": [") != NULL;
 }
