@@ -117,6 +117,15 @@ END
     has "$(cat report.html)" "<h4>exercise.c</h4>" "while (end - at &gt;= 4)"
 }
 
+@test "the obvious answer is flagged when two files bear one student's name, and not when each has its own" {
+    signed() { { echo "// By student-0$2." && cat "$ROOT/expected/03/solution.c"; } | hand_in "$1"; }
+    signed 1 1 && signed 2 1 && signed 3 3 && signed 4 4
+    run -0 grade class
+    has "$output" "student-01 03 same exercise: student-02 has the same exercise.c, and both bear the name student-01" \
+        "student-02 03 same exercise: student-01"
+    is "$(grep -c 'same exercise:' <<<"$output")" 2
+}
+
 @test "a record is weighed against the starter, the code handed in, and the lab's own files" {
     mkdir -p copy/{labs,expected}
     cp -R "$ROOT/labs/03-chains" copy/labs/
@@ -267,7 +276,7 @@ END
         refuses 1 "$1" grade class
         cmp before class/marks.csv
     }
-    left "newer format" 's/,v1-/,v2-/'
+    left "newer format" 's/,v2-/,v3-/'
     left "no header" 1d
     left "rows 2 and 3 are both for student-01" 2p
     left "row 2 are not under their headings" '2s/,,,/,1,5,,/'
@@ -322,14 +331,17 @@ END
     printf 'student,lab,claim,evidence,comment\nstudent-01,03,2,3,Clear.\nstudent-02,03,1,,\n' >a.csv
     printf 'lab;student;surprise;explanation;claim;comment\n3;student-01;1;3,5;2;Why?\n3;Student-02;;;0,5;\n' >b.csv
     cp b.csv before
-    run -1 --separate-stderr grade class --marks a.csv --marks b.csv --csv
+    run -1 --separate-stderr grade class --marks own.csv --marks a.csv --marks b.csv --csv
     has "$output" 'student-01,03,19.5,20,0,,2,3,1,3.5,,"Clear. Why?"' "student-02,03,10,20,10,"
-    has "$stderr" "student-02, lab 03: claim is 1 in a.csv, and 0.5 in b.csv"
+    has "$stderr" "student-02, lab 03: claim is 1 by a.csv" "and 0.5 by b.csv"
     cmp before b.csv
-    has "$(cat a.csv)" "student-01,03,2,3,Clear.,19.5," "student-02,03,1,,,10," "marks differ"
+    has "$(cat own.csv)" "student-01,03,19.5," "marks differ"
+    # The first file is the instructor's.
+    has "$(grade class --marks a.csv --marks b.csv --csv)" "student-02,03,11,20,8,"
+    has "$(cat a.csv)" "student-01,03,2,3,Clear.,19.5," "student-02,03,1,,,11,"
     mkdir class/markers
     mv a.csv class/marks.csv
-    sed 's/0,5/1/; s/3,5/4/' b.csv >class/markers/b.csv
+    sed 's/3,5/4/' b.csv >class/markers/b.csv
     run -0 grade class
     has "$output" "student-01 1/1 20 20 0 0" "student-02 1/1 11 20 8 0"
     lacks "$output" markers
@@ -341,6 +353,8 @@ END
     rm "$(note 1)"
     grade class
     has "$(grade class)" "student-01 0/1 10 20 10" "one was marked, so put it back"
+    cp "$BATS_FILE_TMPDIR/$(note 1)" "$(note 1)"
+    has "$(grade class)" "student-01 1/1 20 20 0 0"
 }
 
 @test "each student's feedback has their work, marks and comments, and no flag or classmate" {

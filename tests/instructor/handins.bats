@@ -198,15 +198,15 @@ END
     has "$output" "Student Öne 1/1" "Student Two 1/1" "Student Same (74) matches no one row" \
         "Handed in nothing for lab 03: Student Same (s04@example.edu)"
     # Marks that were typed before the two were joined are kept.
-    set_mark class/marks.csv "Student Same (74)" override 15
+    set_mark class/marks.csv "Student Same (74)" override 1.5
     edit class/roster.csv '/;004;/s/$/Student Same (74)/'
     run -0 --separate-stderr grade class
-    has "$output" "Student Same (s04@example.edu) 1/1 15 20 0"
+    has "$output" "Student Same (s04@example.edu) 1/1 1.5 20 0"
     is "$stderr $(grep -c ,03, class/marks.csv)" " 4"
     echo 'record: 2' >class/rubric.txt
     grade class --gradebook book.csv --regrade
     is "$(book 3,4,6 | tr ' ' '\n' | sort | xargs)" \
-        "001,s01@example.edu,2 002,s02@example.edu,2 003,student-03@example.edu,2 004,s04@example.edu,15"
+        "001,s01@example.edu,2 002,s02@example.edu,2 003,student-03@example.edu,2 004,s04@example.edu,1.5"
     printf 'name,login\nOne, Student,s01\n' >bad.csv
     refuses 1 "row 2 has more cells" grade class --roster bad.csv
     refuses 1 "no header with a column such as" grade class --roster "$ROOT/expected/rubric.txt"
@@ -290,7 +290,7 @@ END
     TZ=UTC refuses 1 "in another time zone, UTC-5, and \`due:\` is in this machine's, UTC+0: student-01 would go from 9 to 7" grade class
     cmp before class/marks.csv
     # A key may lack the zone.
-    edit class/marks.csv -E 's/(,v1(-[0-9a-f]+){5})-[0-9a-f]+/\1/'
+    edit class/marks.csv -E 's/,v2((-[0-9a-f]+){5})[-0-9a-f]*/,v1\1/'
     TZ=UTC refuses 1 "or in another time zone" grade class
     is "$(TZ=EST5 points student-01)" student-01,03,9,10,0
     is "$(TZ=UTC points student-01 class --regrade)" student-01,03,7,10,0

@@ -171,6 +171,13 @@ bool replacement_finish(struct replacement *replacement, const char **error) {
     return done;
 }
 
+void replacement_cancel(struct replacement *replacement) {
+    if (replacement->file)
+        fclose(replacement->file);
+    replacement->file = NULL;
+    replacement_finish(replacement, NULL);
+}
+
 bool replace_file(const char *path, const char *bytes, size_t length, const char **error) {
     struct replacement replacement = replacement_begin(path);
     if (replacement.file && length > 0)

@@ -54,6 +54,8 @@ struct replacement {
 
 struct replacement replacement_begin(const char *path);
 bool replacement_finish(struct replacement *replacement, const char **error);
+// In place of finishing: leaves the file as it was.
+void replacement_cancel(struct replacement *replacement);
 
 // The sorted names in a folder, without the hidden ones; none when it cannot be read.
 struct strings list_folder(const char *path);

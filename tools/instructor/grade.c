@@ -3,6 +3,7 @@
 #include "cli/commands/commands.h"
 #include "common/table.h"
 #include "instructor/grade/assess.h"
+#include "instructor/grade/history.h"
 #include "instructor/grade/marks.h"
 #include "instructor/grade/output.h"
 #include "instructor/pages/page.h"
@@ -61,8 +62,8 @@ static struct grade_options read_options(char *const *arguments) {
         {"--rubric", "FILE", "in place of DIR/rubric.txt, or else expected/rubric.txt",
          .value = &options.rubric},
         {"--marks", "FILE",
-         "in place of DIR/marks.csv and DIR/markers/*.csv; repeat it to merge several, and the "
-         "first is kept up to date",
+         "in place of DIR/marks.csv and DIR/markers/*.csv; repeat it to merge several. The "
+         "first is yours: it overrules the others, and is kept up to date",
          .values = &marks},
         {"--marking", "FILE", "write a page to mark in, one question at a time",
          .value = &options.marking},
@@ -121,35 +122,45 @@ static void find_marks(struct grade_options *options) {
     }
 }
 
-// Assesses the class, merges the markers' marks into it, and brings the first file up to date.
+// One student's folder shows no copying and no rerun, so it must not rewrite a class's file.
+static bool update_own_file(struct marks_file *own, const struct class *class, uint64_t checksum,
+                            bool regrade) {
+    if (!own->path || (class->students.single && has_other_students(own, class)))
+        return true;
+    check_totals(own, class, regrade);
+    marks_file_update(own, class, false);
+    return history_write(own->path, checksum, &own->sheet);
+}
+
+// Assesses the class, merges everyone's marks into it, and brings the instructor's file up to date.
 static bool grade_class(struct class *class, const struct grade_options *options) {
-    struct marks_files marks = {0};
-    struct arena sheets_arena = {0};
-    for (size_t i = 0; i < options->marks.count; i++) {
-        if (i > 0 && !file_exists(options->marks.items[i]))
-            fail(STATUS_USAGE, "there is no %s; check its name", options->marks.items[i]);
-        arena_enter(&sheets_arena);
-        APPEND(struct marks_file, &marks, marks_file_read(options->marks.items[i]));
-        arena_leave(&sheets_arena);
-        if (!class->students.single)
-            add_marked_students(&marks.items[i], class);
+    const struct strings *const paths = &options->marks;
+    const uint64_t checksum = paths->count > 0 ? history_begin(paths->items[0]) : 0;
+    class->id = class->students.single ? class_id(in_folder(class->students.root, ".."), false)
+                                       : class_id(options->folder, options->marking);
+    struct arena own_arena = {0};
+    arena_enter(&own_arena);
+    struct marks_file own = marks_file_read(paths->count > 0 ? paths->items[0] : NULL);
+    if (is_dated(&own)) // The marking page wrote it, so it is a marker's.
+        own = marks_file_read(NULL);
+    arena_leave(&own_arena);
+    name_misspelt_columns(&own, class);
+    if (!class->students.single)
+        add_marked_students(&own, class);
+    struct marks marks = {0};
+    bool ok = true;
+    for (size_t i = own.path != NULL; i < paths->count; i++) {
+        if (!file_exists(paths->items[i]))
+            fail(STATUS_USAGE, "there is no %s; check its name", paths->items[i]);
+        ok &= read_marker_file(paths->items[i], class, &marks);
     }
     assess_class(class);
-    for (size_t i = 0; i < marks.count; i++)
-        match_rows(&marks.items[i], class);
-    bool ok = marks_apply(&marks, class);
-    arena_enter(&sheets_arena);
-    // One student's folder shows no copying and no rerun, so it must not rewrite a class's file.
-    if (marks.count > 0 && !(class->students.single && has_other_students(marks.items, class))) {
-        if (!options->regrade)
-            refuse_changed_rubric(marks.items, class);
-        marks_file_update(marks.items, class, false);
-        struct replacement out = replacement_begin(marks.items->path);
-        if (out.file)
-            sheet_write_for_excel(&marks.items->sheet, out.file);
-        ok &= finish_file(&out, marks.items->path);
-    }
-    arena_release(&sheets_arena);
+    match_rows(&own, class);
+    hand_out_marks(&marks, class);
+    ok &= marks_apply(&own, class);
+    arena_enter(&own_arena);
+    ok &= update_own_file(&own, class, checksum, options->regrade);
+    arena_release(&own_arena);
     return ok;
 }
 

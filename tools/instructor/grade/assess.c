@@ -121,6 +121,8 @@ static double assess_code(struct task_review *review, size_t student, const stru
         entry->code[task] ? read_student_text(entry->code[task], &error) : NULL;
     entry->untouched[task] = source && same_code(source, review->starter);
     review->sources[student] = entry->untouched[task] ? NULL : source;
+    if (review->sources[student])
+        entry->code_hashes[task] = (uint32_t)(hash_string(HASH_START, source) >> 32);
     if (claimed)
         check_done(review, entry, source, record);
     if (record && record_files(record, task))
@@ -310,6 +312,30 @@ static struct note find_note(const char *root, const struct graded_lab *lab, str
     return note;
 }
 
+static uint64_t hash_answer(const struct answer *answer) {
+    return hash_string(HASH_START, answer->letters.length ? answer->letters.chars : "");
+}
+
+// Where the note lacks an item's heading, its marker is shown all of the note.
+static void make_digests(const struct graded_lab *lab, struct entry *entry,
+                         const struct note *note) {
+    const uint64_t odd = 0x9E3779B97F4A7C15; // Multiplying by it spreads each bit upwards.
+    const uint64_t tasks[TASK_COUNT] = {
+        [TASK_EXERCISE] = entry->code_hashes[TASK_EXERCISE] * odd,
+        [TASK_CHALLENGE] =
+            (entry->code_hashes[TASK_CHALLENGE] + hash_answer(&note->challenge)) * odd};
+    const uint64_t whole =
+        ((entry->answers_hash + tasks[TASK_EXERCISE]) * odd + tasks[TASK_CHALLENGE]) * odd;
+    for (size_t i = 0; i <= TYPED_OVERRIDE; i++) {
+        const size_t question = lab->questions[i];
+        const uint64_t hash = question < note->answers.count && note->answers.items[question].found
+                                  ? hash_answer(&note->answers.items[question]) * odd
+                              : lab->tasks[i] < TASK_COUNT ? tasks[lab->tasks[i]]
+                                                           : whole;
+        entry->digests[i] = (uint32_t)(hash >> 32) | 1;
+    }
+}
+
 // Fills the student's entry, and returns their note.
 static struct note assess_student(const char *root, struct graded_lab *lab,
                                   struct task_review reviews[TASK_COUNT], size_t student) {
@@ -333,6 +359,7 @@ static struct note assess_student(const char *root, struct graded_lab *lab,
     const struct record *const record = recorded ? &note.record : NULL;
     shares[ITEM_EXERCISE] = assess_code(&reviews[TASK_EXERCISE], student, record);
     shares[ITEM_CHALLENGE] = assess_code(&reviews[TASK_CHALLENGE], student, record);
+    make_digests(lab, entry, &note);
     for (size_t i = 0; i < lab->scheme.count; i++) {
         const struct item *const item = &lab->scheme.items[i];
         // Work that could not be read waits, as a 0 would say that there was none.

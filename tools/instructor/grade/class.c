@@ -18,6 +18,9 @@ struct class class_read(const char *folder, const char *roster, bool single) {
              folder);
     if (roster || (!students->single && file_exists(own)))
         class.roster = roster_read(roster ? roster : own);
+    const struct labs labs = all_labs();
+    for (size_t i = 0; i < labs.count; i++)
+        class.has_lab[number_of_lab(&labs.items[i])] = true;
     join_students(students, &class.roster);
     for (size_t i = 0; i < students->strays.count; i++)
         complain("%s is not graded, as it is no student's; %s", students->strays.items[i],
@@ -84,6 +87,16 @@ void class_add_lab(struct class *class, const struct lab_folder *folder) {
     if (lab->scheme.count == 0)
         fail(STATUS_FAILED, "the rubric has no items for lab %s; add a line such as `record: 2`",
              folder->number);
+    for (size_t i = 0; i <= TYPED_OVERRIDE; i++) {
+        const char *const name = i < lab->scheme.count ? lab->scheme.items[i].name : "override";
+        lab->questions[i] = SIZE_MAX;
+        for (size_t j = 0; j < lab->template.answers.count; j++)
+            if (same_letters(name, lab->template.answers.items[j].heading))
+                lab->questions[i] = j;
+        lab->tasks[i] = 0;
+        while (lab->tasks[i] < TASK_COUNT && !same_letters(name, task_name(lab->tasks[i])))
+            lab->tasks[i]++;
+    }
 }
 
 const char *flag_name(enum flag_kind flag) {

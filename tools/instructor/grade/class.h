@@ -3,7 +3,7 @@
 // `tools/lab grade` fills it in four steps, and every output only reads it:
 //   1. handin/ finds the students and their files, and joins them to the roster.
 //   2. assess.c reads each note and its code, and gives the tool's points; copies.c compares them.
-//   3. marks.c adds what the markers typed.
+//   3. marks.c adds the marks that people gave.
 //   4. entry_score() adds these up, less any penalty for lateness.
 //
 // An entry is one student's work in one lab. It keeps a summary of the note and not the note, so a
@@ -50,14 +50,23 @@ struct entry {
     const char *signature;                       // What follows Student:, or NULL.
     const char *rerun;                           // What `tools/lab rerun` found, or NULL.
     const char *flags[FLAG_COUNT];               // What was seen; NULL when the flag is not raised.
-    uint32_t answers_hash;                       // 0 without a note.
+    uint32_t answers_hash;                       // Of all the answers; 0 without a note.
+    uint32_t code_hashes[TASK_COUNT];            // 0 for no file, or the starter.
+    // For each item and the override, a hash of what its marker is shown.
+    uint32_t digests[TYPED_OVERRIDE + 1];
+    bool note_gone;            // There is no note, but one was marked.
     time_t recorded;           // The run that dates the note, by the student's clock; or 0.
     time_t passed[TASK_COUNT]; // When a task that is owed first passed, by that clock; or 0.
 
     double tool_points[RUBRIC_MOST_ITEMS]; // What the tool gave for each item.
     double typed[TYPED_COUNT];             // What the markers typed; NAN where nothing is.
     bool unclear;                          // An override, extension or penalty cannot be used.
+    unsigned overruled; // 1U << which, for each that the instructor typed in marks.csv.
+    struct mark *marks; // Each marker's newest, as a list. See marks.h.
+    // These three may be NULL.
     const char *comment;
+    const char *marked_by; // Such as "claim 1.5 by Ann; evidence 3 by marks.csv".
+    const char *stamps;    // What the instructor's own cells were typed for. See marks.c.
 };
 
 // A first prediction and its measurement: one dot of the report's scatter plot.
@@ -72,12 +81,18 @@ struct graded_lab {
     int number;
     struct note template;
     struct scheme scheme;
+    // What each item and the override are about: one of the template's questions, or else SIZE_MAX;
+    // and one task, or else TASK_COUNT. An item with neither is about the whole of the work.
+    size_t questions[TYPED_OVERRIDE + 1];
+    enum task tasks[TYPED_OVERRIDE + 1];
     struct entry *entries; // One for each student, in their order.
     struct dot *dots;
     size_t dot_count;
 };
 
 struct class {
+    const char *id;            // See class_id in marks.h.
+    bool has_lab[LAB_NUMBERS]; // The course has it, whether or not it is being graded.
     struct roster roster;
     struct handins students;
     struct rubric rubric;

@@ -5,6 +5,7 @@
 #include "common/files.h"
 
 #include <math.h>
+#include <strings.h>
 
 enum {
     PROSE_PHRASE = 4, // Words.
@@ -365,6 +366,53 @@ static size_t *pair_up(const struct hashes *phrases, size_t students, size_t few
     return others;
 }
 
+// Whether a comment of the source has the name, as whole words and in any case.
+static bool comments_have(const char *source, const char *name) {
+    const size_t length = strlen(name);
+    for (const char *at = source, *end; length > 2 && (at = strchr(at, '/'));
+         at = end ? end : at + 1)
+        for (const char *word = (end = after_comment(at)) ? at + 2 : NULL; word && word < end;
+             word++)
+            if (!is_name_letter(word[-1]) && strncasecmp(word, name, length) == 0 &&
+                !is_name_letter(word[length]))
+                return true;
+    return false;
+}
+
+// The name or login with which the student has signed the file; NULL without one.
+static const char *signed_as(const struct entry *entry, const char *source, const char *starter) {
+    const struct person *const person = entry->student->person;
+    const char *const names[] = {entry->student->name, entry->signature ? entry->signature : "",
+                                 person ? person->details[DETAIL_NAME] : "",
+                                 person ? login_of(person) : ""};
+    for (size_t i = 0; i < COUNT_OF(names); i++)
+        if (strcasestr(source, names[i]) && comments_have(source, names[i]) &&
+            !comments_have(starter, names[i]))
+            return names[i];
+    return NULL;
+}
+
+// Even the obvious answer is a copy when it bears another student's name.
+static void flag_signed_copies(struct graded_lab *lab, enum task task, const char *const *sources,
+                               size_t students) {
+    const char *const starter =
+        read_text(lab_path(&lab->folder, format_string("%s.c", task_name(task))), NULL);
+    for (size_t i = 0; i < students; i++) {
+        const char *const name =
+            sources[i] ? signed_as(&lab->entries[i], sources[i], starter ? starter : "") : NULL;
+        for (size_t j = 0; name && j < students; j++) {
+            if (j == i || !sources[j] || !strcasestr(sources[j], name) ||
+                !comments_have(sources[j], name) || !same_code(sources[i], sources[j]))
+                continue;
+            for (int side = 0; side < 2; side++)
+                if (!lab->entries[side ? j : i].flags[FLAG_SAME_EXERCISE])
+                    raise_flag(&lab->entries[side ? j : i], FLAG_SAME_EXERCISE,
+                               "%s has the same %s.c, and both bear the name %s",
+                               owner(lab, side ? i : j, students), task_name(task), name);
+        }
+    }
+}
+
 void flag_copied_code(struct graded_lab *lab, enum task task, const char *const *sources,
                       size_t students) {
     const struct course_text known = read_course(&lab->folder, true);
@@ -387,4 +435,5 @@ void flag_copied_code(struct graded_lab *lab, enum task task, const char *const 
                        owner(lab, (by_code[i] ? by_code : by_comments)[i] - 1, students),
                        by_code[i] ? "unusual code, whatever the names," : "comments",
                        task_name(task));
+    flag_signed_copies(lab, task, sources, students);
 }

@@ -1,52 +1,29 @@
-// Takes what the markers typed from the rows to the entries.
+// Decides which mark counts for each item, and notices work that has changed since it was marked.
 #include "instructor/grade/marks.h"
 
 #include "cli/note/letters.h"
 #include "instructor/handin/dates.h"
 
+#include <inttypes.h>
 #include <math.h>
 
-// One entry, as its rows are read.
+// One entry, as its marks are decided.
 struct merge {
     const struct graded_lab *lab;
     struct entry *entry;
-    struct marks_file *file; // With `row`, the one that is being read.
-    size_t row;
-    const char *sources[TYPED_COUNT]; // The file that each mark came from.
-    bool disputed[TYPED_COUNT];
+    struct marks_file *file; // The instructor's.
+    size_t row;              // 0 when it has none for this entry.
+    const size_t *columns;   // For each thing that can be typed.
+    struct row_key key;
+    struct text marked_by, changed, stamps;
 };
 
-static const char *own_cell(const struct merge *merge, enum marks_column column) {
-    return marks_cell(merge->file, merge->row, column);
+static const char *own_cell(const struct merge *merge, size_t column) {
+    return merge->row ? skip_spaces(cell_of(&merge->file->sheet.items[merge->row], column)) : "";
 }
 
 static struct digits format_typed(double value) {
     return value == EXCUSED ? (struct digits){"excused"} : format_points(value);
-}
-
-// `value` is what `cell` was read as, or NAN when it is not what is `wanted`.
-static void take(struct merge *merge, size_t which, const char *name, const char *cell,
-                 double value, const char *wanted) {
-    struct entry *const entry = merge->entry;
-    const char *const path = merge->file->path;
-    if (isnan(value)) {
-        const char *const words =
-            format_string("%s is '%.40s', which is not %s", name, cell, wanted);
-        complain("%s: row %zu: %s; retype it", path, merge->row + 1, words);
-        raise_flag(entry, FLAG_BAD_MARK, "%s", words);
-        merge->disputed[which] = true;
-    } else if (!merge->sources[which]) {
-        entry->typed[which] = value;
-        merge->sources[which] = path;
-    } else if (round(100 * value) != round(100 * entry->typed[which])) {
-        const char *const words = format_string(
-            "%s is %s in %s, and %s in %s", name, format_typed(entry->typed[which]).text,
-            merge->sources[which], format_typed(value).text, path);
-        complain("%s, lab %s: %s; it waits until they agree, or one is emptied",
-                 entry->student->label, merge->lab->folder.number, words);
-        raise_flag(entry, FLAG_MARKS_DIFFER, "%s", words);
-        merge->disputed[which] = true;
-    }
 }
 
 static double read_override(const char *cell) {
@@ -64,88 +41,184 @@ static double read_penalty(const char *cell, double total) {
     return strchr(cell, '%') ? number_in(cell, "%") * total / 100 : number_in(cell, "point");
 }
 
-// Returns whether the row has points.
-static bool take_cells(struct merge *merge, const size_t *item_columns) {
+static void make_wait(struct entry *entry, size_t which) {
+    entry->typed[which] = NAN;
+    if (which < TYPED_OVERRIDE)
+        entry->tool_points[which] = NAN;
+    else
+        entry->unclear = true;
+}
+
+// NAN, with a message and a flag, when the text is no mark for this.
+static double read_typed(const struct merge *merge, size_t which, const char *text,
+                         const char *path, size_t row) {
     const struct scheme *const scheme = &merge->lab->scheme;
-    const char *cell = own_cell(merge, MARKS_OVERRIDE);
-    bool marked = *cell;
-    if (*cell)
-        take(merge, TYPED_OVERRIDE, "override", cell, read_override(cell),
-             "a number of points, or `excused`");
-    if (*(cell = own_cell(merge, MARKS_EXTENSION)))
-        take(merge, TYPED_EXTENSION, marks_column_names[MARKS_EXTENSION], cell,
-             read_extension(cell, scheme->due), "a number of days");
-    if (*(cell = own_cell(merge, MARKS_PENALTY)))
-        take(merge, TYPED_PENALTY, marks_column_names[MARKS_PENALTY], cell,
-             read_penalty(cell, scheme->total), "a number of points or a percentage");
-    for (size_t i = 0; i < scheme->count; i++) {
-        if (!*(cell = skip_spaces(cell_of(&merge->file->sheet.items[merge->row], item_columns[i]))))
-            continue;
-        const double points = points_in(cell), most = scheme->items[i].points;
-        if (points <= most)
-            take(merge, i, scheme->items[i].name, cell, points, "");
-        else
-            take(merge, i, scheme->items[i].name, cell, NAN,
-                 format_string("a number from 0 to %s", format_points(most).text));
-        marked = true;
-    }
-    return marked;
+    const double most = which <= TYPED_OVERRIDE ? most_points(scheme, which) : INFINITY;
+    const double value = which == TYPED_PENALTY     ? read_penalty(text, scheme->total)
+                         : which == TYPED_EXTENSION ? read_extension(text, scheme->due)
+                         : which == TYPED_OVERRIDE  ? read_override(text)
+                                                    : points_in(text);
+    if (value <= most)
+        return value;
+    const char *const wanted =
+        which == TYPED_PENALTY ? "a number of points or a percentage"
+        : which == TYPED_EXTENSION
+            ? "a number of days"
+            : format_string("a number from 0 to %s%s", format_points(most).text,
+                            which == TYPED_OVERRIDE ? ", or `excused`" : "");
+    const char *const words = format_string("%s is '%.40s', which is not %s",
+                                            typed_name(merge->lab, which), text, wanted);
+    complain("%s: row %zu: %s; retype it", path, row + 1, words);
+    raise_flag(merge->entry, FLAG_BAD_MARK, "%s", words);
+    return NAN;
 }
 
-// A line that two files have, as when one began as a copy of the other, is kept once.
-static void take_comment(struct entry *entry, const char *cell) {
-    const char *const before = entry->comment ? entry->comment : "";
-    const struct strings had = split_lines(before), lines = split_lines(cell);
-    struct text all = {0};
-    text_printf(&all, "%s\n", before);
-    for (size_t i = 0; i < lines.count; i++)
-        if (!strings_has(&had, lines.items[i]))
-            text_printf(&all, "%s\n", lines.items[i]);
-    entry->comment = trim(text_take(&all));
+static void give(struct merge *merge, size_t which, double value, const char *by, bool outdated) {
+    const char *const name = typed_name(merge->lab, which);
+    merge->entry->typed[which] = value;
+    text_printf(&merge->marked_by, "%s%s %s by %s", merge->marked_by.length ? "; " : "", name,
+                format_typed(value).text, by);
+    if (outdated)
+        text_printf(&merge->changed, "%s%s", merge->changed.length ? ", " : "", name);
 }
 
-// Compares the note with the one that the row was written for.
-static void take_key(struct merge *merge, bool marked) {
+// Whether the instructor's cell is for work that has since changed. A cell has no date, so the
+// row's key keeps a *stamp* for each: a hash of the item and its mark, and then the digest of what
+// was marked. A cell with no stamp was typed after the row was last written, and is for the work of
+// that time.
+static bool stamp_own(struct merge *merge, size_t which, double value) {
+    enum { OUTDATED = 0 };
+    const struct entry *const entry = merge->entry;
+    const struct row_key *const key = &merge->key;
+    const uint64_t cell = hash_string(hash_string(HASH_START, typed_name(merge->lab, which)),
+                                      format_typed(value).text);
+    char start[16];
+    snprintf(start, sizeof start, "-%04x", (unsigned)(cell >> 48));
+    const char *const stamp = key->stamps ? strstr(key->stamps, start) : NULL;
+    if (entry->note_gone && !stamp)
+        return false;
+    const size_t flags = merge->file->columns[MARKS_FLAGS];
+    const bool flagged = strstr(own_cell(merge, flags), flag_name(FLAG_CHANGED));
+    const uint32_t now = entry->digests[which];
+    const bool same_work = key->version == 0 ||
+                           (key->answers == entry->answers_hash &&
+                            (key->whole ? key->whole == entry->digests[TYPED_OVERRIDE] : !flagged));
+    uint32_t digest = stamp       ? (uint32_t)strtoul(stamp + strlen(start), NULL, 16)
+                      : same_work ? now
+                                  : OUTDATED;
+    if (stamp && digest == OUTDATED && !flagged) // The instructor has emptied the flags.
+        digest = now;
+    const bool outdated = digest != now && !entry->note_gone;
+    text_printf(&merge->stamps, "%s%" PRIx32, start, outdated ? (uint32_t)OUTDATED : digest);
+    return outdated;
+}
+
+static void take_own(struct merge *merge, size_t which, const char *cell) {
+    const double value = read_typed(merge, which, cell, merge->file->path, merge->row);
+    merge->entry->overruled |= 1U << which;
+    if (isnan(value))
+        make_wait(merge->entry, which);
+    else
+        give(merge, which, value, base_name(merge->file->path),
+             which <= TYPED_OVERRIDE && stamp_own(merge, which, value));
+}
+
+static bool is_points_for(const struct merge *merge, const struct mark *mark, size_t which) {
+    return mark->which == which && !mark->is_comment && *mark->text &&
+           !(mark->is_total && round(100 * points_in(mark->text)) ==
+                                   round(100 * entry_score(merge->lab, merge->entry).points));
+}
+
+// Once anyone has marked the work as it is now, the marks for its earlier form no longer count.
+static void take_markers(struct merge *merge, size_t which) {
     struct entry *const entry = merge->entry;
-    const struct row_key key = key_at(merge->file, merge->row);
-    if (marked && key.answers && entry->flags[FLAG_MISSING] && !entry->answers_hash) {
-        raise_flag(entry, FLAG_MISSING, "one was marked, so put it back");
-        entry->answers_hash = (uint32_t)key.answers;
-        for (size_t i = 0; i < merge->lab->scheme.count; i++)
-            entry->tool_points[i] = NAN;
+    bool outdated = true, wait = false;
+    for (const struct mark *mark = entry->marks; mark; mark = mark->next)
+        outdated &= !is_points_for(merge, mark, which) || is_outdated(mark, entry);
+    const struct mark *first = NULL;
+    double agreed = NAN;
+    for (const struct mark *mark = entry->marks; mark; mark = mark->next) {
+        if (!is_points_for(merge, mark, which) || is_outdated(mark, entry) != outdated)
+            continue;
+        const double value = read_typed(merge, which, mark->text, mark->path, mark->row);
+        if (isnan(value)) {
+            wait = true;
+        } else if (!first) {
+            first = mark;
+            agreed = value;
+        } else if (round(100 * value) != round(100 * agreed)) {
+            const char *const words = format_string(
+                "%s is %s by %s in %s, and %s by %s in %s", typed_name(merge->lab, which),
+                format_typed(agreed).text, first->marker, base_name(first->path),
+                format_typed(value).text, mark->marker, base_name(mark->path));
+            complain("%s, lab %s: %s; it waits until they agree, or you type your own in marks.csv",
+                     entry->student->label, merge->lab->folder.number, words);
+            raise_flag(entry, FLAG_MARKS_DIFFER, "%s", words);
+            wait = true;
+        }
     }
-    // Starting a finished lab's record afresh, weeks later, does not make it late.
-    if (key.answers == entry->answers_hash && key.recorded &&
-        (time_t)key.recorded < entry->recorded)
-        entry->recorded = (time_t)key.recorded;
-    const bool changed = (key.version > 0 && key.answers != entry->answers_hash) ||
-                         strstr(own_cell(merge, MARKS_FLAGS), flag_name(FLAG_CHANGED));
-    if (marked && changed && !entry->flags[FLAG_CHANGED])
-        raise_flag(
-            entry, FLAG_CHANGED,
-            "the answers are not those that were marked; the marks stand, and %s clears this",
-            merge->file->columns[MARKS_FLAGS] == SIZE_MAX ? "marking the note again"
-                                                          : "emptying the row's flags");
+    if (wait)
+        make_wait(entry, which);
+    else if (first)
+        give(merge, which, agreed, first->marker, outdated);
 }
 
-// A marker who types a total over the tool's means it, so it becomes the override.
-static void take_typed_total(struct merge *merge, bool may_write) {
-    const char *const cell = own_cell(merge, MARKS_POINTS);
-    const struct row_key key = key_at(merge->file, merge->row);
-    const double total = read_override(cell), hundredths = round(100 * total);
-    if (!*cell || (key.version > 0 && hundredths == (double)key.hundredths) ||
-        hundredths == round(100 * entry_score(merge->lab, merge->entry).points))
+// A line that two people have, as when one file began as a copy of another, is kept once.
+static void add_comment(struct strings *all, const char *item, const char *comment) {
+    const struct strings lines = split_lines(comment), before = *all;
+    for (size_t i = 0; i < lines.count; i++) {
+        char *const line = item ? format_string("%s: %s", item, lines.items[i]) : lines.items[i];
+        const bool blank = !*skip_spaces(lines.items[i]);
+        if (blank ? !item : !strings_has(&(struct strings){all->items, before.count, 0}, line))
+            strings_keep(all, line);
+    }
+}
+
+static const char *join_comments(const struct merge *merge) {
+    struct strings lines = {0};
+    add_comment(&lines, NULL, own_cell(merge, merge->file->columns[MARKS_COMMENT]));
+    for (size_t which = 0; which <= TYPED_OVERRIDE; which++)
+        for (const struct mark *mark = merge->entry->marks; mark; mark = mark->next)
+            if (mark->is_comment && mark->which == which)
+                add_comment(&lines, which < TYPED_OVERRIDE ? typed_name(merge->lab, which) : NULL,
+                            mark->text);
+    return lines.count > 0 ? trim(strings_join(&lines, "\n")) : NULL;
+}
+
+// A note that was marked and has gone must wait, and not get 0.
+static void notice_gone_note(const struct merge *merge) {
+    struct entry *const entry = merge->entry;
+    if (!entry->flags[FLAG_MISSING])
         return;
-    if (merge->sources[TYPED_OVERRIDE] == merge->file->path && !isnan(total))
-        merge->sources[TYPED_OVERRIDE] = NULL;
-    take(merge, TYPED_OVERRIDE, "points", cell, total, "a number of points");
-    if (isnan(total) || !may_write)
+    for (size_t which = 0; which <= TYPED_OVERRIDE && !entry->answers_hash; which++)
+        if (*own_cell(merge, merge->columns[which]))
+            entry->answers_hash = (uint32_t)merge->key.answers;
+    for (const struct mark *mark = entry->marks; mark && !entry->answers_hash; mark = mark->next)
+        if (!mark->is_comment && *mark->text && mark->which <= TYPED_OVERRIDE)
+            entry->answers_hash = mark->answers;
+    entry->note_gone = entry->answers_hash != 0;
+    if (!entry->note_gone)
+        return;
+    raise_flag(entry, FLAG_MISSING, "one was marked, so put it back");
+    entry->digests[TYPED_OVERRIDE] = (uint32_t)merge->key.whole;
+    for (size_t i = 0; i < merge->lab->scheme.count; i++)
+        entry->tool_points[i] = NAN;
+}
+
+// An instructor who types a total over the tool's means it, so it becomes the override.
+static void move_typed_total(struct merge *merge) {
+    struct marks_file *const file = merge->file;
+    const char *const cell = own_cell(merge, file->columns[MARKS_POINTS]);
+    const double hundredths = round(100 * read_override(cell));
+    if (!*cell || (merge->key.version > 0 && hundredths == (double)merge->key.hundredths) ||
+        (!*own_cell(merge, file->columns[MARKS_OVERRIDE]) &&
+         hundredths == round(100 * entry_score(merge->lab, merge->entry).points)))
         return;
     complain("%s: row %zu: the %s under points was typed in, so it is kept under override",
-             merge->file->path, merge->row + 1, cell);
-    struct strings *const row = &merge->file->sheet.items[merge->row];
-    cell_set(row, marks_ensure_column(merge->file, MARKS_OVERRIDE), copy_string(cell));
-    cell_set(row, merge->file->columns[MARKS_POINTS], copy_string(""));
+             file->path, merge->row + 1, cell);
+    struct strings *const row = &file->sheet.items[merge->row];
+    cell_set(row, marks_ensure_column(file, MARKS_OVERRIDE), copy_string(cell));
+    cell_set(row, file->columns[MARKS_POINTS], copy_string(""));
 }
 
 static void flag_lateness(const struct graded_lab *lab, struct entry *entry) {
@@ -169,50 +242,50 @@ static void flag_lateness(const struct graded_lab *lab, struct entry *entry) {
     raise_flag(entry, FLAG_LATE, "%s", words.chars);
 }
 
-// `columns` has RUBRIC_MOST_ITEMS for each file: where that file has each of the lab's items.
-static void merge_entry(const struct marks_files *marks, struct merge *merge, size_t place,
-                        const size_t *columns) {
+static void merge_entry(struct merge *merge) {
     struct entry *const entry = merge->entry;
-    for (size_t i = 0; i < marks->count; i++) {
-        merge->file = &marks->items[i];
-        if (!(merge->row = merge->file->rows[place]))
+    notice_gone_note(merge);
+    // Starting a finished lab's record afresh, weeks later, does not make it late.
+    const struct row_key *const key = &merge->key;
+    if (key->answers == entry->answers_hash && key->recorded &&
+        (time_t)key->recorded < entry->recorded)
+        entry->recorded = (time_t)key->recorded;
+    // The override comes last, as a typed total is one only if it is not the sum of the rest.
+    for (size_t which = 0; which < TYPED_COUNT; which++) {
+        if (which == TYPED_OVERRIDE || !typed_name(merge->lab, which))
             continue;
-        take_key(merge, take_cells(merge, columns + i * RUBRIC_MOST_ITEMS));
-        if (*own_cell(merge, MARKS_COMMENT))
-            take_comment(entry, own_cell(merge, MARKS_COMMENT));
-    }
-    for (size_t i = 0; i < marks->count; i++) {
-        merge->file = &marks->items[i];
-        if ((merge->row = merge->file->rows[place]))
-            take_typed_total(merge, i == 0);
-    }
-    for (size_t i = 0; i < TYPED_COUNT; i++) {
-        if (!merge->disputed[i])
-            continue;
-        entry->typed[i] = NAN;
-        if (i < RUBRIC_MOST_ITEMS)
-            entry->tool_points[i] = NAN;
+        if (*own_cell(merge, merge->columns[which]))
+            take_own(merge, which, own_cell(merge, merge->columns[which]));
         else
-            entry->unclear = true;
+            take_markers(merge, which);
     }
+    move_typed_total(merge);
+    if (*own_cell(merge, merge->file->columns[MARKS_OVERRIDE]))
+        take_own(merge, TYPED_OVERRIDE, own_cell(merge, merge->file->columns[MARKS_OVERRIDE]));
+    else
+        take_markers(merge, TYPED_OVERRIDE);
+    if (merge->changed.length > 0)
+        raise_flag(
+            entry, FLAG_CHANGED,
+            "the work is not what was marked for %s; each mark stands until it is given again",
+            merge->changed.chars);
+    entry->marked_by = merge->marked_by.chars;
+    entry->stamps = merge->stamps.chars;
+    entry->comment = join_comments(merge);
     flag_lateness(merge->lab, entry);
 }
 
-bool marks_apply(const struct marks_files *marks, struct class *class) {
-    size_t *const columns = NEW(size_t, marks->count * RUBRIC_MOST_ITEMS);
+bool marks_apply(struct marks_file *own, struct class *class) {
     bool ok = true;
     for (size_t i = 0; i < class->lab_count; i++) {
         const struct graded_lab *const lab = &class->labs[i];
-        for (size_t file = 0; file < marks->count; file++) {
-            const struct sheet *const sheet = &marks->items[file].sheet;
-            for (size_t item = 0; item < lab->scheme.count; item++)
-                columns[file * RUBRIC_MOST_ITEMS + item] =
-                    column_of(&sheet->items[sheet->header], lab->scheme.items[item].name);
-        }
+        size_t columns[TYPED_COUNT];
+        find_typed_columns(own, lab, columns);
         for (size_t j = 0; j < class->students.count; j++) {
             struct entry *const entry = &lab->entries[j];
-            merge_entry(marks, &(struct merge){lab, entry, .file = NULL},
-                        i * class->students.count + j, columns);
+            const size_t row = own->rows[i * class->students.count + j];
+            merge_entry(&(struct merge){lab, entry, own, row, columns,
+                                        .key = row ? key_at(own, row) : (struct row_key){0}});
             ok &= !entry->flags[FLAG_BAD_MARK] && !entry->flags[FLAG_MARKS_DIFFER];
         }
     }
@@ -235,13 +308,16 @@ static double points_in_zone(const struct graded_lab *lab, struct entry entry, l
     return entry_score(lab, &entry).points;
 }
 
-// A row's total counts as given once it has been marked, or has points and none that wait.
+static bool was_finished(const struct marks_file *file, size_t row, struct row_key key) {
+    return key.hundredths > 0 && points_in(marks_cell(file, row, MARKS_WAITING)) == 0;
+}
+
+// A row's total counts as given once it has been marked, or is finished.
 static void refuse_rewriting(const struct marks_file *file, size_t row,
                              const struct graded_lab *lab, const struct entry *entry) {
     const struct row_key key = key_at(file, row);
     if (key.version == 0 || key.scheme == lab->scheme.hash || is_excused(entry) ||
-        !(is_marked(entry) ||
-          (key.hundredths > 0 && points_in(marks_cell(file, row, MARKS_WAITING)) == 0)))
+        !(is_marked(entry) || was_finished(file, row, key)))
         return;
     const struct score score = entry_score(lab, entry);
     const long shift = zone_shift(lab, key);
@@ -270,12 +346,26 @@ static void refuse_rewriting(const struct marks_file *file, size_t row,
     }
 }
 
-void refuse_changed_rubric(const struct marks_file *file, const struct class *class) {
-    for (size_t i = 0; i < class->lab_count; i++) {
-        for (size_t j = 0; j < class->students.count; j++) {
-            const size_t row = file->rows[i * class->students.count + j];
-            if (row)
-                refuse_rewriting(file, row, &class->labs[i], &class->labs[i].entries[j]);
-        }
-    }
+// Whatever the cause: a corrected mark, a resubmission, or a new release of the course.
+static void name_changed_total(const struct marks_file *file, size_t row,
+                               const struct graded_lab *lab, const struct entry *entry) {
+    const struct row_key key = key_at(file, row);
+    const struct score score = entry_score(lab, entry);
+    if (round(100 * score.points) != (double)key.hundredths && was_finished(file, row, key))
+        complain("%s, lab %s: the finished total was %s, and is now %s%s", entry->student->label,
+                 lab->folder.number, format_points((double)key.hundredths / 100).text,
+                 is_excused(entry) ? "excused" : format_points(score.points).text,
+                 score.waiting > 0 ? ", with points that wait" : "");
+}
+
+void check_totals(const struct marks_file *file, const struct class *class, bool regrade) {
+    const size_t students = class->students.count;
+    for (size_t i = 0; i < class->lab_count * students && !regrade; i++)
+        if (file->rows[i])
+            refuse_rewriting(file, file->rows[i], &class->labs[i / students],
+                             &class->labs[i / students].entries[i % students]);
+    for (size_t i = 0; i < class->lab_count * students; i++)
+        if (file->rows[i])
+            name_changed_total(file, file->rows[i], &class->labs[i / students],
+                               &class->labs[i / students].entries[i % students]);
 }

@@ -15,6 +15,7 @@ const char *const marks_column_names[MARKS_COLUMNS] = {
     [MARKS_FLAGS] = "flags",          [MARKS_KEY] = "key",
     [MARKS_DAYS_LATE] = "days_late",  [MARKS_EXTENSION] = "extension_days",
     [MARKS_PENALTY] = "late_penalty", [MARKS_RERUN] = "rerun_result",
+    [MARKS_MARKED_BY] = "marked_by",
 };
 
 struct row_key key_parse(const char *cell) {
@@ -24,21 +25,23 @@ struct row_key key_parse(const char *cell) {
         return key;
     char *end;
     key.version = strtoul(cell + 1, &end, 10);
-    uint64_t *const parts[] = {&key.student, &key.answers,  &key.hundredths,
-                               &key.scheme,  &key.recorded, &key.zone};
+    uint64_t *const parts[] = {&key.student,  &key.answers, &key.hundredths, &key.scheme,
+                               &key.recorded, &key.zone,    &key.whole};
     size_t read = 0;
     for (; read < COUNT_OF(parts) && *end == '-'; read++)
         *parts[read] = strtoull(end + 1, &end, 16);
-    const bool newer = read > 0 && key.version > MARKS_VERSION;
-    return read >= 3 || newer ? key : (struct row_key){0};
+    key.stamps = end;
+    return read >= (key.version == 1 ? 3 : 1) ? key : (struct row_key){0};
 }
 
-const char *key_text(const struct graded_lab *lab, const struct entry *entry) {
-    return format_string("v%d-%" PRIx64 "-%" PRIx32 "-%" PRIx64 "-%" PRIx32 "-%" PRIx64 "-%lx",
+static const char *key_text(const struct graded_lab *lab, const struct entry *entry) {
+    return format_string("v%d-%" PRIx64 "-%" PRIx32 "-%" PRIx64 "-%" PRIx32 "-%" PRIx64
+                         "-%lx-%" PRIx32 "%s",
                          MARKS_VERSION, entry->student->keys.items[0], entry->answers_hash,
                          (uint64_t)round(100 * entry_score(lab, entry).points), lab->scheme.hash,
                          (uint64_t)entry->recorded,
-                         (lab->scheme.due ? zone_offset(lab->scheme.due) : 0) + SECONDS_A_DAY);
+                         (lab->scheme.due ? zone_offset(lab->scheme.due) : 0) + SECONDS_A_DAY,
+                         entry->digests[TYPED_OVERRIDE], entry->stamps ? entry->stamps : "");
 }
 
 static bool is_header(const struct strings *row) {
@@ -62,7 +65,7 @@ static void check_row(const struct marks_file *file, size_t at) {
              "the course with `git pull`",
              file->path, MARKS_VERSION);
     for (size_t i = 0; version == 0 && i < row->count; i++)
-        if (key_parse(row->items[i]).version > 0)
+        if (key_parse(row->items[i]).student > UINT32_MAX)
             fail(STATUS_FAILED,
                  "%s: the cells of row %zu are not under their headings; put quotes round a cell "
                  "that has a '%c' in it, and keep the heading `key`",
@@ -83,10 +86,53 @@ struct marks_file marks_file_read(const char *path) {
     return file;
 }
 
-// Finds a student by what a row may call them.
-struct directory {
-    struct lookup keys, labels, aliases;
-};
+const char *typed_name(const struct graded_lab *lab, size_t which) {
+    return which == TYPED_OVERRIDE     ? marks_column_names[MARKS_OVERRIDE]
+           : which == TYPED_EXTENSION  ? marks_column_names[MARKS_EXTENSION]
+           : which == TYPED_PENALTY    ? marks_column_names[MARKS_PENALTY]
+           : which < lab->scheme.count ? lab->scheme.items[which].name
+                                       : NULL;
+}
+
+void find_typed_columns(const struct marks_file *file, const struct graded_lab *lab,
+                        size_t columns[TYPED_COUNT]) {
+    for (size_t i = 0; i < TYPED_COUNT; i++)
+        columns[i] = typed_name(lab, i)
+                         ? column_of(&file->sheet.items[file->sheet.header], typed_name(lab, i))
+                         : SIZE_MAX;
+}
+
+// Whether `a` is `b` but for one letter that is added, dropped, changed, or swapped with the next.
+static bool is_one_slip_from(const char *a, const char *b) {
+    for (; *a && *a == *b; a++)
+        b++;
+    return (*a && same(a + 1, b)) || (*b && same(a, b + 1)) || (*a && *b && same(a + 1, b + 1)) ||
+           (*a && *b && a[0] == b[1] && a[1] == b[0] && same(a + 2, b + 2));
+}
+
+// A heading may also be a part of ours, as `extension` is of `extension_days`.
+void name_misspelt_columns(const struct marks_file *file, const struct class *class) {
+    struct strings read = {0};
+    for (size_t i = 0; i < MARKS_COLUMNS; i++)
+        strings_add(&read, marks_column_names[i]);
+    for (size_t i = 0; i < class->rubric.count; i++)
+        for (size_t j = 0; j < class->rubric.items[i].scheme.count; j++)
+            strings_add(&read, class->rubric.items[i].scheme.items[j].name);
+    const struct strings *const header = &file->sheet.items[file->sheet.header];
+    for (size_t i = 0; i < header->count; i++) {
+        const char *const typed = letters_of(header->items[i]), *meant = NULL;
+        for (size_t j = 0; j < read.count && !meant; j++) {
+            const char *const ours = letters_of(read.items[j]);
+            if ((strlen(ours) > 3 && is_one_slip_from(typed, ours)) ||
+                (strlen(typed) > 6 && strstr(ours, typed)))
+                meant = read.items[j];
+        }
+        if (meant && column_of(&read, header->items[i]) == SIZE_MAX)
+            complain("%s: the column '%.40s' is not read; if it is meant for `%s`, move its cells "
+                     "there, or head it so",
+                     file->path, header->items[i], meant);
+    }
+}
 
 static void enter_student(struct directory *directory, const struct handins *students, size_t at) {
     const struct student *const student = &students->items[at];
@@ -99,34 +145,54 @@ static void enter_student(struct directory *directory, const struct handins *stu
         enter_person(&directory->aliases, student->person, at);
 }
 
-static struct directory directory_of(const struct handins *students) {
+struct directory directory_of(const struct handins *students) {
     struct directory directory = {0};
     for (size_t i = 0; i < students->count; i++)
         enter_student(&directory, students, i);
     return directory;
 }
 
-static size_t by_name(const struct directory *directory, const struct marks_file *file,
-                      size_t row) {
-    const char *const name = marks_cell(file, row, MARKS_STUDENT);
-    const size_t labelled = lookup_only(&directory->labels, id_hash(name));
-    return labelled != NOBODY ? labelled : find_person(&directory->aliases, name);
+size_t find_student(const struct directory *directory, uint64_t key, const char *name) {
+    size_t student = lookup_only(&directory->keys, key);
+    if (student == NOBODY)
+        student = lookup_only(&directory->labels, id_hash(name));
+    return student != NOBODY ? student : find_person(&directory->aliases, name);
 }
 
 static size_t student_at(const struct directory *directory, const struct marks_file *file,
                          size_t row) {
-    const size_t keyed = lookup_only(&directory->keys, key_at(file, row).student);
-    return keyed != NOBODY ? keyed : by_name(directory, file, row);
+    return find_student(directory, key_at(file, row).student, marks_cell(file, row, MARKS_STUDENT));
+}
+
+void name_ownerless(const char *path, size_t row, const char *name, const struct graded_lab *lab) {
+    complain("%s: row %zu: the marks of '%.60s' for lab %s fit no student, and are not used; if "
+             "their folder was renamed, name it as before, or write the new name in this file",
+             path, row + 1, name, lab->folder.number);
+}
+
+static int lab_number_at(const struct marks_file *file, size_t row) {
+    const char *const cell = marks_cell(file, row, MARKS_LAB);
+    return lab_in_name(cell + strspn(cell, " '"));
 }
 
 // `lab_count` for a lab that is not being graded.
 static size_t lab_at(const struct class *class, const struct marks_file *file, size_t row) {
-    const char *const cell = marks_cell(file, row, MARKS_LAB);
-    const int number = lab_in_name(cell + strspn(cell, " '"));
+    const int number = lab_number_at(file, row);
     size_t at = 0;
     while (at < class->lab_count && class->labs[at].number != number)
         at++;
     return at;
+}
+
+const struct graded_lab *lab_of_row(const struct class *class, const struct marks_file *file,
+                                    size_t row) {
+    const size_t at = lab_at(class, file, row);
+    const int number = lab_number_at(file, row);
+    if (at == class->lab_count && *marks_cell(file, row, MARKS_STUDENT) &&
+        (number < 0 || number >= LAB_NUMBERS || !class->has_lab[number]))
+        complain("%s: row %zu is not used, as the course has no lab '%.20s'", file->path, row + 1,
+                 marks_cell(file, row, MARKS_LAB));
+    return at < class->lab_count ? &class->labs[at] : NULL;
 }
 
 static bool has_typed_total(const struct marks_file *file, size_t row) {
@@ -138,8 +204,8 @@ static bool has_typed_total(const struct marks_file *file, size_t row) {
 // Whether a person has put anything in the row.
 static bool is_typed_in(const struct marks_file *file, size_t row) {
     static const enum marks_column tools[] = {
-        MARKS_STUDENT,     MARKS_LAB,   MARKS_POINTS, MARKS_MOST,      MARKS_WAITING,
-        MARKS_WAITING_FOR, MARKS_FLAGS, MARKS_KEY,    MARKS_DAYS_LATE, MARKS_RERUN};
+        MARKS_STUDENT, MARKS_LAB, MARKS_POINTS,    MARKS_MOST,  MARKS_WAITING,  MARKS_WAITING_FOR,
+        MARKS_FLAGS,   MARKS_KEY, MARKS_DAYS_LATE, MARKS_RERUN, MARKS_MARKED_BY};
     const struct strings *const cells = &file->sheet.items[row];
     size_t filled = 0;
     for (size_t i = 0; i < cells->count; i++)
@@ -194,15 +260,19 @@ void match_rows(struct marks_file *file, const struct class *class) {
             const size_t keyed = lookup_only(&directory.keys, key.student);
             if ((keyed == NOBODY) != (pass == 1))
                 continue;
-            const size_t student = pass == 0 ? keyed : by_name(&directory, file, row);
-            const size_t lab = lab_at(class, file, row);
-            if (student == NOBODY || lab == class->lab_count)
+            const size_t student = student_at(&directory, file, row);
+            const struct graded_lab *const lab = lab_of_row(class, file, row);
+            if (!lab)
                 continue;
-            size_t *const kept = &file->rows[lab * students + student];
-            if (!*kept)
+            size_t *const kept =
+                student == NOBODY ? NULL
+                                  : &file->rows[(size_t)(lab - class->labs) * students + student];
+            if (kept && !*kept)
                 *kept = row;
-            else if (pass == 0 || key.version == 0) // If not, it is a namesake's, who has left.
+            else if (kept && (pass == 0 || key.version == 0)) // If not, it is a namesake's.
                 keep_one(file, kept, row, class->students.items[student].label);
+            else if (!class->students.single && is_typed_in(file, row))
+                name_ownerless(file->path, row, marks_cell(file, row, MARKS_STUDENT), lab);
         }
     }
 }
@@ -290,10 +360,8 @@ static void update_row(const struct marks_file *file, struct strings *row,
     arena_release(&arena);
     set_number(file, row, columns[MARKS_DAYS_LATE], days > 0 ? days : NAN);
     set_text(row, columns[MARKS_RERUN], entry->rerun ? entry->rerun : "");
-    // Words that were typed over the total stay until they are retyped.
-    const char *const total = cell_of(row, columns[MARKS_POINTS]);
-    if (!*skip_spaces(total) || !isnan(points_in(total)))
-        set_number(file, row, columns[MARKS_POINTS], score.points);
+    set_text(row, columns[MARKS_MARKED_BY], entry->marked_by ? entry->marked_by : "");
+    set_number(file, row, columns[MARKS_POINTS], score.points);
 }
 
 static void show_typed(const struct marks_file *file, struct strings *row,

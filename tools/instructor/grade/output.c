@@ -26,6 +26,14 @@ bool finish_file(struct replacement *replacement, const char *path) {
     return done;
 }
 
+bool make_own_folder(const char *folder) {
+    const char *error = mkdir(folder, 0777) == 0 || errno == EEXIST ? NULL : strerror(errno);
+    if (!error && replace_file(format_string("%s/" OWN_FOLDER_STAMP, folder), "", 0, &error))
+        return true;
+    complain("cannot write in %s: %s; mend that, or name another place", folder, error);
+    return false;
+}
+
 const char *shortened(const char *name, size_t width) {
     size_t length = 0;
     for (const char *at = name; *at; next_code(&at))

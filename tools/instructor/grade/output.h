@@ -9,6 +9,8 @@
 bool may_replace(const char *path, bool (*is_ours)(const char *start));
 // replacement_finish, with a message when it fails.
 bool finish_file(struct replacement *replacement, const char *path);
+// Makes the folder if need be, and stamps it as no student's. False with a message.
+bool make_own_folder(const char *folder);
 // A student's name for a table. Folders of one class start alike, so it is the end that is kept.
 const char *shortened(const char *name, size_t width);
 

@@ -45,7 +45,7 @@ double points_in(const char *cell) {
 static bool is_column_of_marks(const char *name) {
     return is_one_of(letters_of(name), "student lab points maxpoints waiting waitingfor override "
                                        "comment flags key dayslate extensiondays latepenalty "
-                                       "rerunresult");
+                                       "rerunresult markedby");
 }
 
 static bool read_kind(struct item *item, const char *rest, const char **error) {
@@ -203,4 +203,11 @@ struct scheme scheme_for(const struct rubric *rubric, int lab, bool has_challeng
     }
     scheme.hash = scheme_hash(&scheme, scheme.due);
     return scheme;
+}
+
+double most_points(const struct scheme *scheme, size_t item) {
+    double whole = 0;
+    for (size_t i = 0; i < scheme->count; i++)
+        whole += scheme->items[i].points;
+    return item < scheme->count ? scheme->items[item].points : round(100 * whole) / 100;
 }

@@ -59,6 +59,8 @@ bool rubric_parse(const char *text, const bool exists[LAB_NUMBERS], struct rubri
 struct rubric rubric_read(const char *path);
 
 struct scheme scheme_for(const struct rubric *rubric, int lab, bool has_challenge);
+// The most that an item can get. Past the last item, it is the whole lab's, extra points included.
+double most_points(const struct scheme *scheme, size_t item);
 // The hash that the scheme would have with that deadline.
 uint32_t scheme_hash(const struct scheme *scheme, time_t due);
 

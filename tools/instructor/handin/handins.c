@@ -315,7 +315,7 @@ static void read_batch(struct handins *handins, struct strings *batches, size_t 
         const bool folder = stat(path, &status) != 0 || S_ISDIR(status.st_mode);
         const bool instructors =
             is_one_of(name, "__MACOSX README.md") ||
-            (folder && (same(name, "markers") || has_entry(path, FEEDBACK_STAMP)) &&
+            (folder && (same(name, "markers") || has_entry(path, OWN_FOLDER_STAMP)) &&
              !has_entry(path, "notes"));
         if (is_download(name))
             add_download(handins, path, batch);

@@ -29,7 +29,7 @@ struct handins {
 };
 
 // A folder that holds this file is grade's own, and no student's.
-#define FEEDBACK_STAMP ".lab-feedback"
+#define OWN_FOLDER_STAMP ".lab-feedback"
 
 // Ends the program when `folder` is not one.
 struct handins handins_read(const char *folder, bool single);

@@ -4,7 +4,6 @@
 #include "instructor/pages/page.h"
 
 #include <inttypes.h>
-#include <sys/stat.h>
 
 // The login or the name, made safe for any file system.
 static char *file_stem(const struct student *student) {
@@ -39,16 +38,8 @@ static bool write_student(const struct class *class, size_t student, const char 
     return finish_file(&out, path);
 }
 
-static bool make_folder(const char *folder) {
-    const char *error = mkdir(folder, 0777) == 0 || errno == EEXIST ? NULL : strerror(errno);
-    if (!error && replace_file(format_string("%s/" FEEDBACK_STAMP, folder), "", 0, &error))
-        return true;
-    complain("cannot write in %s: %s; name another folder", folder, error);
-    return false;
-}
-
 bool write_feedback(const struct class *class, const char *folder) {
-    bool ok = make_folder(folder);
+    bool ok = make_own_folder(folder);
     struct strings stems = {0};
     struct lookup taken = {0};
     size_t unfinished = 0;

@@ -2,8 +2,11 @@
 //
 //   <template data-lab>
 //     <div class=question data-item data-most data-shows>   the question and its marking guide
-//     <div class=student data-name data-ids data-key>
-//       <data data-item value data-waits>   the item's points so far; empty while it has none
+//     <div class=student data-name data-ids data-answers>
+//       <data data-item value data-digest data-open data-fixed>   an item: its points so far;
+//       whether
+//                                     it needs a marker, and whether marks.csv overrules them
+//       <ins data-item data-kind data-marker data-time data-outdated>   a marker's mark or comment
 //       <section data-part>                 an answer or code, which a question's data-shows names
 //       <div class=about>, <div class=figures>
 //
@@ -21,22 +24,18 @@ static bool is_shown(const struct item *item) {
 }
 
 // The part of a note that an item is about, or "all".
-static const char *part_for(const struct graded_lab *lab, const char *item) {
-    const char *part = "all";
-    for (enum task task = 0; task < TASK_COUNT; task++)
-        if (same_letters(item, task_name(task)))
-            part = task_name(task);
-    for (size_t i = 0; i < lab->template.answers.count; i++)
-        if (same_letters(item, lab->template.answers.items[i].heading))
-            part = format_string("%zu", i);
-    return part;
+static const char *part_for(const struct graded_lab *lab, size_t which) {
+    return lab->questions[which] != SIZE_MAX ? format_string("%zu", lab->questions[which])
+           : lab->tasks[which] < TASK_COUNT  ? task_name(lab->tasks[which])
+                                             : "all";
 }
 
 static void add_question(struct text *page, const struct graded_lab *lab, const struct lines *guide,
-                         const char *item, double most) {
+                         size_t which) {
+    const char *const item = typed_name(lab, which);
     html_wrap(page, "<div class=question data-item=\"", item, "\"");
-    text_printf(page, " data-most=%s data-shows=%s><div class=asked>", format_points(most).text,
-                part_for(lab, item));
+    text_printf(page, " data-most=%s data-shows=%s><div class=asked>",
+                format_points(most_points(&lab->scheme, which)).text, part_for(lab, which));
     struct lines asked = section_of(&lab->template.lines, item);
     while (asked.count > 0 && (!*asked.items[asked.count - 1] ||
                                same_letters(asked.items[asked.count - 1], "Your answer")))
@@ -52,9 +51,12 @@ static void add_question(struct text *page, const struct graded_lab *lab, const 
     html_add(page, "</div></div>\n");
 }
 
-static void add_points(struct text *page, const char *item, const char *points, bool waits) {
-    html_wrap(page, "<data data-item=\"", item, "\"");
-    text_printf(page, " value=\"%s\"%s></data>", points, waits ? " data-waits" : "");
+static void add_points(struct text *page, const struct graded_lab *lab, const struct entry *entry,
+                       size_t which, const char *points, bool open) {
+    html_wrap(page, "<data data-item=\"", typed_name(lab, which), "\"");
+    text_printf(page, " value=\"%s\" data-digest=d%" PRIx32 "%s%s></data>", points,
+                entry->digests[which], open ? " data-open" : "",
+                entry->overruled >> which & 1 ? " data-fixed" : "");
 }
 
 // A note that cannot be read waits as a whole, and not question by question.
@@ -62,11 +64,20 @@ static void add_all_points(struct text *page, const struct graded_lab *lab,
                            const struct entry *entry) {
     for (size_t i = 0; i < lab->scheme.count; i++)
         if (is_shown(&lab->scheme.items[i]))
-            add_points(page, lab->scheme.items[i].name, format_points(item_points(entry, i)).text,
-                       isnan(item_points(entry, i)) && entry->file && !is_overridden(entry));
-    add_points(page, "override",
+            add_points(page, lab, entry, i, format_points(item_points(entry, i)).text,
+                       isnan(entry->tool_points[i]) && entry->file);
+    add_points(page, lab, entry, TYPED_OVERRIDE,
                is_excused(entry) ? "excused" : format_points(entry->typed[TYPED_OVERRIDE]).text,
                !entry->file && entry_score(lab, entry).waiting > 0);
+    for (const struct mark *mark = entry->marks; mark; mark = mark->next) {
+        if (mark->is_total)
+            continue;
+        html_wrap(page, "<ins data-item=\"", typed_name(lab, mark->which), "\"");
+        html_wrap(page, " data-marker=\"", mark->marker, "\"");
+        text_printf(page, " data-kind=%s data-time=\"%s\"%s", mark->is_comment ? "comment" : "mark",
+                    mark->time, is_outdated(mark, entry) ? " data-outdated" : "");
+        html_wrap(page, ">", mark->text, "</ins>");
+    }
 }
 
 static void add_answer(struct text *page, const struct answer *answer, struct gallery *gallery) {
@@ -102,7 +113,7 @@ static void add_student(struct text *page, const struct class *class, const stru
                         const struct lines *guide, const struct entry *entry) {
     const struct student *const student = entry->student;
     html_wrap(page, "<div class=student data-name=\"", student->label, "\"");
-    text_printf(page, " data-key=%s data-ids=\"", key_text(lab, entry));
+    text_printf(page, " data-answers=%" PRIx32 " data-ids=\"", entry->answers_hash);
     for (size_t i = 0; i < student->keys.count; i++)
         text_printf(page, "%s%" PRIx64, i ? " " : "", student->keys.items[i]);
     html_add(page, "\">");
@@ -136,11 +147,11 @@ void write_marking(const struct class *class, FILE *file) {
         const struct lines guide = guide_read(&lab->folder);
         text_printf(&page, "<template data-lab=%s>\n", lab->folder.number);
         for (int by_hand = 1; by_hand >= 0; by_hand--)
-            for (const struct item *item = lab->scheme.items;
-                 item < lab->scheme.items + lab->scheme.count; item++)
-                if (is_shown(item) && (item->kind == ITEM_BY_HAND) == by_hand)
-                    add_question(&page, lab, &guide, item->name, item->points);
-        add_question(&page, lab, &guide, "override", lab->scheme.total);
+            for (size_t i = 0; i < lab->scheme.count; i++)
+                if (is_shown(&lab->scheme.items[i]) &&
+                    (lab->scheme.items[i].kind == ITEM_BY_HAND) == by_hand)
+                    add_question(&page, lab, &guide, i);
+        add_question(&page, lab, &guide, TYPED_OVERRIDE);
         for (size_t i = 0; i < class->students.count; i++) {
             arena_enter(&note_arena);
             add_student(&page, class, lab, &guide, &lab->entries[i]);
@@ -149,10 +160,10 @@ void write_marking(const struct class *class, FILE *file) {
         }
         html_add(&page, "</template>\n");
     }
-    // The browser keeps a marker's work under this, so that it lasts from one week's page to the
-    // next.
-    text_printf(&page, "<script data-class=%" PRIx64 ">\n",
+    // The browser keeps a marker's work under the class. Format 1 kept it under the folder's path.
+    text_printf(&page, "<script data-class=\"%s\" data-path=%" PRIx64 ">\n", class->id,
                 hash_string(HASH_START, class->students.root));
+    page_include(&page, "storage.js");
     page_include(&page, "marking.js");
     html_add(&page, "</script>\n");
     page_end(&page, file);

@@ -10,7 +10,7 @@
 
 // The report on a class. It has no script.
 void write_class_report(const struct class *class, FILE *file);
-// The page to mark in. marking.html is its frame, and marking.js what it does.
+// The page to mark in. marking.html is its frame, and marking.js and storage.js what it does.
 void write_marking(const struct class *class, FILE *file);
 // A page for each student, in a folder that is made if need be. False with a message.
 bool write_feedback(const struct class *class, const char *folder);

@@ -56,7 +56,7 @@ static void add_overview(struct text *page, const struct class *class) {
 
 static void add_flags(struct text *page, const struct class *class) {
     html_add(page, "<h2 id=flags>Flags</h2>\n<p class=quiet>A flag is something to look at. It is "
-                   "not a finding.</p>\n<div class=wide><table>");
+                   "not a finding.</p>\n<div class=wide><table class=flags>");
     size_t count = 0;
     // By kind, and missing notes last, as there may be hundreds of those.
     for (size_t kind = 1; kind <= FLAG_COUNT; kind++) {
