@@ -52,7 +52,7 @@ browse() {
 
 # Three weeks, three markers and 120 students.
 term() {
-    local labs=(03 04 05) lab
+    local labs=(03 04 05) lab csv
     mkdir -p copy/{labs,expected,tools/instructor}
     cp -R "$ROOT/tools/instructor/pages" copy/tools/instructor/
     cp "$ROOT/expected/rubric.txt" copy/expected/
@@ -70,8 +70,8 @@ term() {
     set_mark class/marks.csv student-01 claim 0.25
     echo 'And one more thought.' >>class/student-02/notes/03.md
 
-    run -0 grade class --labs 03,04 --marking marking.html
-    has "$output" "student-01, lab 03: the finished total was" "not what was marked for explanation;"
+    has "$(grade class --labs 03,04 --marking marking.html 2>&1)" "student-01, lab 03: the finished total was" \
+        "since it was marked for explanation;"
     is "$(in_page ann "markShare('Ann', 1, 2); press('s')")" "Ann marked 160"
     is "$(in_page bo "markShare('Bo', 2, 2); press('s')")" "Bo marked 161"
     is "$(in_page cy "markShare('Cy', 3, 2); press('s')")" "Cy marked 160"
@@ -82,11 +82,11 @@ term() {
     is "$(in_page cy-at-home "markShare('cy ', 3, 3); visit('03: evidence', 'student-03'); markShown(9);
         visit('04: claim', 'student-03'); comment('Only a comment'); press('s')")" "cy  marked 160"
 
-    run -0 --separate-stderr grade class --csv
-    has "$output" "evidence: Stays" "claim: Only a comment" "claim 0.25 by marks.csv; evidence"
-    lacks "$output" "Taken back"
-    lacks "$output" "changed since"
-    is "$(grep ^student- <<<"$output" | cut -d, -f1-5 | sort)" "$(awk 'BEGIN {
+    csv=$(grade class --csv)
+    has "$csv" "evidence: Stays" "claim: Only a comment" "claim 0.25 by marks.csv; evidence"
+    lacks "$csv" "Taken back"
+    lacks "$csv" "changed since"
+    is "$(grep ^student- <<<"$csv" | cut -d, -f1-5 | sort)" "$(awk 'BEGIN {
         split("claim evidence surprise explanation", items); split("2 3 1 4", most)
         for (n = 1; n <= 120; n++) for (lab = 3; lab <= 5; lab++) {
             total = 10

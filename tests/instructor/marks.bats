@@ -1,6 +1,6 @@
 #!/usr/bin/env bats
 # Marks over a term: which of them counts, and that nothing typed is lost.
-# shellcheck disable=SC2154 # bats's `run` sets $stderr.
+# shellcheck disable=SC2154,SC2016 # bats's `run` sets $stderr; sed has its own dollar signs.
 
 load ../helpers
 load ../notes
@@ -166,4 +166,21 @@ start_slow_grade() {
     edit class/markers/a.csv 's/T[0-9:.]*Z//'
     run -1 grade class
     has "$output" "is not as the page wrote it"
+}
+
+@test "words over a total are kept, and a cell that a marker's override hides is named" {
+    saved a.csv 2,override,17,,Ann,10
+    set_mark class/marks.csv student-01 override 12
+    set_mark class/marks.csv student-01 points "see me"
+    set_mark class/marks.csv student-02 claim 1
+    run -1 grade class
+    has "$output" "row 2: points is 'see me'" "student-02, lab 03: the override by Ann is the whole mark"
+    has "$(cat class/marks.csv)" "student-01,03,see me,20,20," ",12,"
+}
+
+@test "damaged files of marks are read or refused" {
+    mkdir class/markers
+    echo class0 >class/class-id.txt
+    cd "$ROOT"
+    unit damaged_marks "$BATS_TEST_TMPDIR/class"
 }

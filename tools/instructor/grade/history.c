@@ -96,5 +96,6 @@ bool history_write(const char *path, uint64_t checksum, const struct sheet *shee
                  "nothing was written, as %s was saved while `grade` ran; run this again", path);
         }
     }
-    return finish_file(&out, path) && keep_version(path);
+    const bool is_device = !out.temporary;
+    return finish_file(&out, path) && (is_device || keep_version(path));
 }

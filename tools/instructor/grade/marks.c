@@ -49,6 +49,12 @@ static void make_wait(struct entry *entry, size_t which) {
         entry->unclear = true;
 }
 
+static void refuse_mark(const struct merge *merge, const char *path, size_t row,
+                        const char *words) {
+    complain("%s: row %zu: %s; retype it", path, row + 1, words);
+    raise_flag(merge->entry, FLAG_BAD_MARK, "%s", words);
+}
+
 // NAN, with a message and a flag, when the text is no mark for this.
 static double read_typed(const struct merge *merge, size_t which, const char *text,
                          const char *path, size_t row) {
@@ -66,10 +72,9 @@ static double read_typed(const struct merge *merge, size_t which, const char *te
             ? "a number of days"
             : format_string("a number from 0 to %s%s", format_points(most).text,
                             which == TYPED_OVERRIDE ? ", or `excused`" : "");
-    const char *const words = format_string("%s is '%.40s', which is not %s",
-                                            typed_name(merge->lab, which), text, wanted);
-    complain("%s: row %zu: %s; retype it", path, row + 1, words);
-    raise_flag(merge->entry, FLAG_BAD_MARK, "%s", words);
+    refuse_mark(merge, path, row,
+                format_string("%s is '%.40s', which is not %s", typed_name(merge->lab, which), text,
+                              wanted));
     return NAN;
 }
 
@@ -161,6 +166,10 @@ static void take_markers(struct merge *merge, size_t which) {
         make_wait(entry, which);
     else if (first)
         give(merge, which, agreed, first->marker, outdated);
+    if (first && which == TYPED_OVERRIDE && entry->overruled & ((1U << TYPED_OVERRIDE) - 1))
+        complain("%s, lab %s: the override by %s is the whole mark, so your marks for its items do "
+                 "not count; type an override of your own",
+                 entry->student->label, merge->lab->folder.number, first->marker);
 }
 
 // A line that two people have, as when one file began as a copy of another, is kept once.
@@ -214,6 +223,12 @@ static void move_typed_total(struct merge *merge) {
         (!*own_cell(merge, file->columns[MARKS_OVERRIDE]) &&
          hundredths == round(100 * entry_score(merge->lab, merge->entry).points)))
         return;
+    if (isnan(hundredths)) {
+        refuse_mark(merge, file->path, merge->row,
+                    format_string("points is '%.40s', which is not a number", cell));
+        merge->entry->unclear = true;
+        return;
+    }
     complain("%s: row %zu: the %s under points was typed in, so it is kept under override",
              file->path, merge->row + 1, cell);
     struct strings *const row = &file->sheet.items[merge->row];
@@ -265,10 +280,10 @@ static void merge_entry(struct merge *merge) {
     else
         take_markers(merge, TYPED_OVERRIDE);
     if (merge->changed.length > 0)
-        raise_flag(
-            entry, FLAG_CHANGED,
-            "the work is not what was marked for %s; each mark stands until it is given again",
-            merge->changed.chars);
+        raise_flag(entry, FLAG_CHANGED,
+                   "the work has changed since it was marked for %s; each mark stands until it is "
+                   "given again",
+                   merge->changed.chars);
     entry->marked_by = merge->marked_by.chars;
     entry->stamps = merge->stamps.chars;
     entry->comment = join_comments(merge);

@@ -361,7 +361,10 @@ static void update_row(const struct marks_file *file, struct strings *row,
     set_number(file, row, columns[MARKS_DAYS_LATE], days > 0 ? days : NAN);
     set_text(row, columns[MARKS_RERUN], entry->rerun ? entry->rerun : "");
     set_text(row, columns[MARKS_MARKED_BY], entry->marked_by ? entry->marked_by : "");
-    set_number(file, row, columns[MARKS_POINTS], score.points);
+    // Words that were typed over the total stay until they are retyped.
+    const char *const total = cell_of(row, columns[MARKS_POINTS]);
+    if (!*skip_spaces(total) || !isnan(points_in(total)))
+        set_number(file, row, columns[MARKS_POINTS], score.points);
 }
 
 static void show_typed(const struct marks_file *file, struct strings *row,
