@@ -1,6 +1,8 @@
 // Prints the notes on wide intervals for four made-up runs. timing.bats has what they must say.
 #include "harness/report/warnings.h"
 
+#include <math.h>
+
 const char lab_number[] = "00";
 const struct lab lab = {
     .variants = {{.name = "high"}, {.name = "low"}, {.name = "shared"}, {.name = "no_cycles"}}};

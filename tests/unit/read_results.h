@@ -5,6 +5,8 @@
 #include "common/csv.h"
 #include "common/results.h"
 
+#include <math.h>
+
 static inline bool read_number_cell(const char *cell, double *number) {
     char *end;
     const double value = strtod(cell, &end);
